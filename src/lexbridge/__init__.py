@@ -1,0 +1,1 @@
+"""From word vectors in two languages to a bilingual dictionary."""

@@ -1,0 +1,20 @@
+"""Bilingual dictionaries and similarity ratings: reading them, matching them to vocabularies, writing them."""
+
+from lexbridge.dictionary.entries import FORMATS, Entry, Format, format_of, write_entries
+from lexbridge.dictionary.matching import Matched, WordIndex, match
+from lexbridge.dictionary.pairs import Dictionary, DictionaryLike
+from lexbridge.dictionary.ratings import Ratings
+
+__all__ = [
+    "FORMATS",
+    "Dictionary",
+    "DictionaryLike",
+    "Entry",
+    "Format",
+    "Matched",
+    "Ratings",
+    "WordIndex",
+    "format_of",
+    "match",
+    "write_entries",
+]

@@ -1,0 +1,124 @@
+"""Writing an induced dictionary."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import math
+import os
+from collections.abc import Callable, Iterable
+from itertools import islice
+from pathlib import PurePath
+from typing import BinaryIO, Literal, NamedTuple, get_args
+
+from lexbridge.dictionary.cells import escape, make_inert
+from lexbridge.errors import InputError
+from lexbridge.files import Location
+from lexbridge.progress import log
+
+Format = Literal["tsv", "csv", "jsonl", "muse"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+COLUMNS = ("word", "translation", "score", "confidence", "origin")
+_BATCH = 10_000
+
+
+class Entry(NamedTuple):
+    word: str
+    translation: str
+    score: float
+    confidence: float
+    given: bool
+    """Whether the user supplied this pair."""
+
+
+def suffix_of(path: Location) -> str:
+    """The suffix in lower case, past any that names a compression."""
+    name = PurePath(os.fspath(path).lower())
+    return (name.with_suffix("") if name.suffix in (".gz", ".bz2", ".xz", ".zst") else name).suffix
+
+
+def format_of(path: Location) -> Format:
+    """The format that a file's name asks for; TSV unless it names another."""
+    return next((format for format in FORMATS if suffix_of(path) == f".{format}"), "tsv")
+
+
+def write_entries(
+    entries: Iterable[Entry], stream: BinaryIO, format: Format = "tsv", header: bool | None = None
+) -> int:
+    """Stream entries as UTF-8 and return how many were written.
+
+    By default CSV has a header row and TSV has none. The other formats never have one.
+    """
+    if format not in FORMATS:
+        raise InputError(f"unknown dictionary format {format!r}; choose from {', '.join(FORMATS)}")
+    if format == "csv" and header is not False:
+        stream.write((",".join(COLUMNS) + "\r\n").encode("utf-8-sig"))
+    elif format == "tsv" and header:
+        stream.write(("\t".join(COLUMNS) + "\n").encode())
+    seen = written = 0
+    entries = iter(entries)
+    while batch := list(islice(entries, _BATCH)):
+        text = _WRITERS[format](batch)
+        stream.write(text.encode(errors="replace"))
+        seen += len(batch)
+        written += text.count("\n")
+    if written < seen:
+        log.warning(
+            "Left out %d entries whose words hold whitespace; TSV and CSV can hold them", seen - written
+        )
+    return written
+
+
+def _tsv(batch: list[Entry]) -> str:
+    return "".join(
+        f"{escape(word)}\t{escape(other)}\t{score:.4f}\t{confidence:.4f}\t{_origin(given)}\n"
+        for word, other, score, confidence, given in batch
+    )
+
+
+def _csv(batch: list[Entry]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        (
+            make_inert(escape(word)),
+            make_inert(escape(other)),
+            f"{score:.4f}",
+            f"{confidence:.4f}",
+            _origin(given),
+        )
+        for word, other, score, confidence, given in batch
+    )
+    return text.getvalue()
+
+
+def _jsonl(batch: list[Entry]) -> str:
+    # Several times faster than encoding a dict for each row.
+    quote = json.JSONEncoder(ensure_ascii=False).encode
+    return "".join(
+        f'{{"word": {quote(word)}, "translation": {quote(other)}, "score": {_json_number(score)}, '
+        f'"confidence": {_json_number(confidence)}, "given": {"true" if given else "false"}}}\n'
+        for word, other, score, confidence, given in batch
+    )
+
+
+def _muse(batch: list[Entry]) -> str:
+    # MUSE and VecMap read with str.split(), which splits at U+00A0 too.
+    lines = ((f"{word} {other}\n", [word, other]) for word, other, *_ in batch)
+    return "".join(line for line, words in lines if line.split() == words)
+
+
+def _origin(given: bool) -> str:
+    return "given" if given else "induced"
+
+
+def _json_number(value: float) -> str:
+    return f"{value:.4f}" if math.isfinite(value) else "null"
+
+
+_WRITERS: dict[Format, Callable[[list[Entry]], str]] = {
+    "tsv": _tsv,
+    "csv": _csv,
+    "jsonl": _jsonl,
+    "muse": _muse,
+}

@@ -1,0 +1,60 @@
+"""Telling the names of columns from a first pair of words."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+# Each group has one meaning. Two names from one group translate each other, so they are a pair.
+_ROLES = (
+    "source src quelle fuente, target tgt trg tar cible ziel destino, "
+    "word words w term terms headword lemma phrase text mot terme wort begriff palabra término, "
+    "translation translations candidate traduction übersetzung traducción, "
+    "language lang l langue sprache idioma"
+)
+_LANGUAGES = (
+    "en eng english anglais englisch inglés, fr fra fre french français francais französisch francés, "
+    "de deu ger german deutsch allemand alemán, es spa spanish español espanol espagnol spanisch, "
+    "it ita italian italiano italien italienisch, pt portuguese português, nl nld dutch nederlands, "
+    "ru rus russian русский, zh zho chinese 中文, ja jpn japanese 日本語, ko kor korean 한국어, ar arabic, "
+    "hi hindi, tr turkish türkçe, pl polish polski, sv swedish svenska, fi finnish suomi, cs czech, "
+    "da danish, norwegian, el greek, hebrew, hu hungarian, ro romanian, uk ukrainian, bg bulgarian, "
+    "ca catalan, fa persian, id indonesian, vi vietnamese, th thai, sw swahili, yo yor yoruba, "
+    "bm bam bambara, gn guarani, eo esperanto, latin"
+)
+_MEANING = {
+    name: group.split()[0] for group in f"{_ROLES}, {_LANGUAGES}".split(", ") for name in group.split()
+}
+_LANGUAGE_NAMES = {name for name in _LANGUAGES.replace(",", "").split() if len(name) > 3}
+_SOURCES, _TARGETS = {"source", "word"}, {"target", "translation"}
+# English "it" is German "es". A header kept as a pair does less harm than a pair lost.
+_ALSO_PAIRS = (["it", "es"], ["es", "it"])
+
+
+def word_columns(cells: list[str]) -> tuple[int, int] | None:
+    """The source and target columns, if these cells name them."""
+    if cells in _ALSO_PAIRS:
+        return None
+    named = [(column, meaning) for column, cell in enumerate(cells) if (meaning := _meaning(cell))]
+    if len(named) > 2:  # beside two other names, `id` is not Indonesian
+        named = [name for name in named if name[1] != {"id"}]
+    if len(named) >= 2:
+        (first, one), (second, other) = named[:2]
+        if one == other:
+            return None
+        backwards = (one & _TARGETS and other & _SOURCES) or ("2" in one and "1" in other)
+        return (second, first) if backwards else (first, second)
+    # A language that we know beside one that we don't, as in "English;Wolof".
+    names = cells[:2]
+    if len(names) == 2 and all(map(str.istitle, names)) and any(n.lower() in _LANGUAGE_NAMES for n in names):
+        return 0, 1
+    return None
+
+
+def _meaning(cell: str) -> set[str]:
+    """What a column name such as `Source term`, `word_1` or `en-US` says; empty for any other text."""
+    cell = re.sub(r"\(.*\)|(?<=\b[a-z]{2})[-_][A-Z]{2}$", "", unicodedata.normalize("NFC", cell))
+    parts = re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower())
+    if all(map(str.isdigit, parts)) or not all(part in _MEANING or part in ("1", "2") for part in parts):
+        return set()
+    return {_MEANING.get(part, part) for part in parts}

@@ -1,0 +1,123 @@
+"""A table with two columns of words, freed of its titles, header and index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from lexbridge.dictionary.cells import is_number, restore
+from lexbridge.dictionary.entries import COLUMNS, suffix_of
+from lexbridge.dictionary.headers import word_columns
+from lexbridge.dictionary.splitting import Row, split_table
+from lexbridge.errors import InputError
+from lexbridge.files import Location
+from lexbridge.progress import log
+
+_TOP = 20  # rows among which titles and the header are looked for
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each row has the two words first, then its other cells. `names` names those, given a header."""
+
+    rows: list[Row]
+    names: list[str] | None
+
+
+def read_table(lines: Iterator[str], location: Location, expected: str) -> Table:
+    """`expected` describes a row, for messages."""
+    rows, delimiter = split_table(lines, location, expected)
+    rows = _without_margin(rows)
+    start, header = _find_start(rows, delimiter)
+    for line, cells in rows[:start]:
+        log.info(
+            "%s, line %d: skipped as a title or header: %r", location, line, " ".join(cells).strip()[:60]
+        )
+    rows = [row for row in rows[start:] if row.cells != header]  # joined files repeat their header
+    if not rows:
+        raise InputError(f"has no entries; it should have {expected} on each line", location)
+
+    named = word_columns(header) if header else None
+    indexed = _has_index(rows)
+    source, target = named or ((1, 2) if indexed else (0, 1))
+    width = max(len(row.cells) for row in rows) if header is None else len(header)
+    others = [column for column in range(int(indexed), width) if column not in (source, target)]
+    inert = delimiter in ",;" or header == list(COLUMNS)
+    for line, cells in rows:
+        if len(cells) <= max(source, target):
+            raise InputError(
+                f"{delimiter.join(cells)[:60]!r} has too few columns; "
+                f"give {expected}, separated by {delimiter!r} as on the other lines",
+                location,
+                line,
+            )
+        if any(cells[width:]):
+            raise InputError(
+                f"has more columns than the header; put quotes around cells that hold {delimiter!r}",
+                location,
+                line,
+            )
+        if "\n" in cells[source] or "\n" in cells[target]:
+            raise InputError('a quoted word runs past the line end; write the word " as """"', location, line)
+        words = restore(cells[source], inert), restore(cells[target], inert)
+        cells[:] = *words, *(cells[column] for column in others if column < len(cells))
+    return Table(rows, None if header is None else [header[column] for column in others])
+
+
+def refuse_workbook(location: Location) -> None:
+    if suffix_of(location) in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError("is a spreadsheet workbook; save the sheet as CSV (UTF-8)", location)
+
+
+def _without_margin(rows: list[Row]) -> list[Row]:
+    """Drop the empty columns to the left of a table that does not start in a sheet's first column."""
+    while rows and not any(row.cells[0] for row in rows):
+        rows = [Row(line, cells[1:]) for line, cells in rows]
+    return rows
+
+
+def _find_start(rows: list[Row], delimiter: str) -> tuple[int, list[str] | None]:
+    """How many rows come before the entries, and the header among them."""
+    start = None
+    for at, (line, cells) in enumerate(rows[:_TOP]):
+        below = rows[at + 1 : at + 4]
+        if _is_header(cells, below):
+            return at + 1, cells
+        filled = [cell for cell in cells if cell]
+        prose = delimiter == " " and sum(not is_number(cell) for cell in cells) > 2
+        if len(filled) < 2 or prose:
+            continue
+        start = at if start is None else start
+        # "Exported:,2024-05-01" has the shape of a pair, and is a title only if a header follows.
+        set_apart = bool(below) and below[0].line > line + 1
+        if not (set_apart or filled[0].endswith(":") or filled[0][0].isupper() or filled[0][0] == "#"):
+            break
+    return start or 0, None
+
+
+def _is_header(cells: list[str], below: list[Row]) -> bool:
+    if len(cells) > 2 and is_number(cells[2]):
+        return False
+    if word_columns(cells):
+        return True
+    # Unknown names still show as text above a column of numbers.
+    columns = list(zip_longest(cells, *(row.cells for row in below), fillvalue=""))
+    return (
+        bool(below)
+        and all(len(row.cells) == len(cells) for row in below)
+        and not any(map(is_number, cells))
+        and any(is_text(name) and all(map(is_number, values)) for name, *values in columns[2:])
+    )
+
+
+def is_text(cell: str) -> bool:
+    """Neither a number nor one of the usual marks for a missing number."""
+    return not is_number(cell.rstrip("% ")) and cell.lower() not in ("", "-", "na", "n/a", "nan", "null")
+
+
+def _has_index(rows: list[Row]) -> bool:
+    """Whether the first column only numbers the rows, as pandas and R write it."""
+    if not all(len(cells) > 2 and cells[0].isdecimal() for _, cells in rows):
+        return False
+    return 2 * sum(is_text(cells[2]) for _, cells in rows) > len(rows)

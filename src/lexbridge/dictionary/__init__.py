@@ -1,4 +1,4 @@
-"""Bilingual dictionaries and similarity ratings: reading them, matching them to vocabularies, writing them."""
+"""Bilingual dictionaries and similarity ratings: reading, matching to vocabularies, and writing."""
 
 from lexbridge.dictionary.entries import FORMATS, Entry, Format, format_of, write_entries
 from lexbridge.dictionary.matching import Matched, WordIndex, match

@@ -38,17 +38,18 @@ def word_columns(cells: list[str]) -> tuple[int, int] | None:
     named = [(column, meaning) for column, cell in enumerate(cells) if (meaning := _meaning(cell))]
     if len(named) > 2:  # beside two other names, `id` is not Indonesian
         named = [name for name in named if name[1] != {"id"}]
-    if len(named) >= 2:
-        (first, one), (second, other) = named[:2]
-        if one == other:
-            return None
-        backwards = (one & _TARGETS and other & _SOURCES) or ("2" in one and "1" in other)
-        return (second, first) if backwards else (first, second)
-    # A language that we know beside one that we don't, as in "English;Wolof".
+    if len(named) < 2 or named[0][1] == named[1][1]:
+        return None
+    (first, one), (second, other) = named[:2]
+    backwards = (one & _TARGETS and other & _SOURCES) or ("2" in one and "1" in other)
+    return (second, first) if backwards else (first, second)
+
+
+def names_one_language(cells: list[str]) -> bool:
+    """Whether a language that we know stands beside a name that we don't, as in "English;Wolof"."""
     names = cells[:2]
-    if len(names) == 2 and all(map(str.istitle, names)) and any(n.lower() in _LANGUAGE_NAMES for n in names):
-        return 0, 1
-    return None
+    known = sum(name.lower() in _LANGUAGE_NAMES for name in names)
+    return len(names) == 2 and known == 1 and all(map(str.istitle, names))
 
 
 def _meaning(cell: str) -> set[str]:

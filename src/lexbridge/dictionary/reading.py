@@ -66,7 +66,7 @@ def _table_rows(lines: Iterator[str], location: Location) -> Iterator[tuple[int,
         if table.names is None and len(cells) > 2 and is_text(cells[2]):
             raise InputError(
                 f"the third column, {cells[2][:60]!r}, is not a score; give each translation its own line, "
-                "put phrases in quotes or between tabs, or name the columns in a header (source, target, note)",
+                "put phrases in quotes or between tabs, or add a header such as source, target, note",
                 location,
                 line,
             )

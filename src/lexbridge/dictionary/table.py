@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from lexbridge.dictionary.cells import is_number, restore
 from lexbridge.dictionary.entries import COLUMNS, suffix_of
-from lexbridge.dictionary.headers import word_columns
+from lexbridge.dictionary.headers import names_one_language, word_columns
 from lexbridge.dictionary.splitting import Row, split_table
 from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.progress import log
 
 _TOP = 20  # rows among which titles and the header are looked for
+_CAPTION = re.compile(r"#.*|.*:\t.*|[A-Z].*[ 0-9].*")
 
 
 @dataclass(frozen=True)
@@ -30,16 +31,15 @@ def read_table(lines: Iterator[str], location: Location, expected: str) -> Table
     rows, delimiter = split_table(lines, location, expected)
     rows = _without_margin(rows)
     start, header = _find_start(rows, delimiter)
+    note = log.info if header else log.warning  # with no header below it, a title may be a broken entry
     for line, cells in rows[:start]:
-        log.info(
-            "%s, line %d: skipped as a title or header: %r", location, line, " ".join(cells).strip()[:60]
-        )
+        note("%s, line %d: skipped as a title or header: %r", location, line, " ".join(cells).strip()[:60])
     rows = [row for row in rows[start:] if row.cells != header]  # joined files repeat their header
     if not rows:
         raise InputError(f"has no entries; it should have {expected} on each line", location)
 
     named = word_columns(header) if header else None
-    indexed = _has_index(rows)
+    indexed = _has_index(rows, header)
     source, target = named or ((1, 2) if indexed else (0, 1))
     width = max(len(row.cells) for row in rows) if header is None else len(header)
     others = [column for column in range(int(indexed), width) if column not in (source, target)]
@@ -59,7 +59,8 @@ def read_table(lines: Iterator[str], location: Location, expected: str) -> Table
                 line,
             )
         if "\n" in cells[source] or "\n" in cells[target]:
-            raise InputError('a quoted word runs past the line end; write the word " as """"', location, line)
+            remedy = 'remove the line break, or write the word " as """"'
+            raise InputError(f"a quoted word runs past the line end; {remedy}", location, line)
         words = restore(cells[source], inert), restore(cells[target], inert)
         cells[:] = *words, *(cells[column] for column in others if column < len(cells))
     return Table(rows, None if header is None else [header[column] for column in others])
@@ -91,23 +92,26 @@ def _find_start(rows: list[Row], delimiter: str) -> tuple[int, list[str] | None]
         start = at if start is None else start
         # "Exported:,2024-05-01" has the shape of a pair, and is a title only if a header follows.
         set_apart = bool(below) and below[0].line > line + 1
-        if not (set_apart or filled[0].endswith(":") or filled[0][0].isupper() or filled[0][0] == "#"):
+        if not (set_apart or "" in cells[:2] or _CAPTION.fullmatch("\t".join(filled))):
             break
     return start or 0, None
 
 
 def _is_header(cells: list[str], below: list[Row]) -> bool:
+    if below and not cells[0] and all(cells[1:3]) and _has_index(below, None):
+        return True
     if len(cells) > 2 and is_number(cells[2]):
         return False
     if word_columns(cells):
         return True
+    if names_one_language(cells) and not all(row.cells[0].istitle() for row in below):
+        return True
+    if not below or any(map(is_number, cells)) or any(len(row.cells) != len(cells) for row in below):
+        return False
     # Unknown names still show as text above a column of numbers.
-    columns = list(zip_longest(cells, *(row.cells for row in below), fillvalue=""))
-    return (
-        bool(below)
-        and all(len(row.cells) == len(cells) for row in below)
-        and not any(map(is_number, cells))
-        and any(is_text(name) and all(map(is_number, values)) for name, *values in columns[2:])
+    return any(
+        is_text(name) and all(is_number(row.cells[column]) for row in below)
+        for column, name in enumerate(cells[2:], 2)
     )
 
 
@@ -116,8 +120,9 @@ def is_text(cell: str) -> bool:
     return not is_number(cell.rstrip("% ")) and cell.lower() not in ("", "-", "na", "n/a", "nan", "null")
 
 
-def _has_index(rows: list[Row]) -> bool:
+def _has_index(rows: list[Row], header: list[str] | None) -> bool:
     """Whether the first column only numbers the rows, as pandas and R write it."""
     if not all(len(cells) > 2 and cells[0].isdecimal() for _, cells in rows):
         return False
-    return 2 * sum(is_text(cells[2]) for _, cells in rows) > len(rows)
+    unnamed = header is not None and not header[0]
+    return unnamed or 2 * sum(is_text(cells[2]) for _, cells in rows) > len(rows)

@@ -26,8 +26,8 @@ def recognises(head: bytes) -> bool:
     if not space or _NUMERALS.fullmatch(rest[: 4 * dim]):
         return False
     is_row = len(fields) >= dim and all(map(is_number, fields[-dim:]))
-    # The sample may end inside a character.
-    return not is_row and bool(_CONTROL.search(rest.decode(errors="replace")[: len(head) // 4]))
+    # Not to the end of the sample, which may lie inside a character.
+    return not is_row and bool(_CONTROL.search(rest.decode(errors="replace")[:500]))
 
 
 def read(stream: Stream, location: str, limit: int, encoding: str) -> Rows:

@@ -47,7 +47,8 @@ def read(stream: Stream, location: str, limit: int, encoding: str) -> Rows:
         token = _read_entry(stream, location)
         if entry < count:
             tokens.append(token)
-            rows.add_word(token)
+    for token in tokens:
+        rows.add_word(token)
     skip(stream, 8 * max(model.pruned, 0), location)
     if model.new and read_exactly(stream, 1, location)[0]:
         message = "this fastText model is quantised (.ftz); use the .bin or .vec file that it was made from"

@@ -76,7 +76,8 @@ class Collector:
         if more:
             total = claimed if claimed is not None and claimed > count else None
         elif claimed is not None and claimed != count:
-            notes.append(f"the header says {counted(claimed, 'word')}, but the file has {count:,}")
+            hint = "; it may be truncated" if claimed > count else ""
+            notes.append(f"the header says {counted(claimed, 'word')}, but the file has {count:,}{hint}")
         if self._broken:
             notes.append(
                 f"{counted(self._broken, 'word')} cut inside a UTF-8 sequence, now ending in U+FFFD; "

@@ -24,19 +24,19 @@ def read(stream: Stream, location: str, limit: int, encoding: str) -> Rows:
     else:
         pieces = (text.encode(errors="replace") for text in decode(stream, encoding, location))
     source = _Lines(pieces, location)
+    source.skip_blank()
+    first = source.line
     sample = b"".join(block.data for block in source.take(SAMPLE_LINES + 1))
-    while sample.isspace() and (block := next(source.take(SAMPLE_LINES), None)):
-        sample += block.data
     if sample.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         raise InputError(undecodable(encoding), location, 1)
     sample = sample.removeprefix(BOM_UTF8)
     dim, claimed, start = find_layout(sample, location)
-    source.put_back(Block(sample[start:], 1 + sample.count(b"\n", 0, start)))
+    source.put_back(Block(sample[start:], first + sample.count(b"\n", 0, start)))
 
     rows = Collector(location, dim)
     doubtful: list[int] = []
     with progress.task(f"Reading {location}", min(claimed, limit) if claimed else None) as advance:
-        while len(rows.words) < limit and source.has_more():  # blank lines leave a pass short of the limit
+        while len(rows.words) < limit and source.skip_blank():  # blank lines leave a pass short of the limit
             blocks = source.take(limit - len(rows.words))
             for parsed in ordered_map(partial(parse, dim=dim, location=location), blocks):
                 for token, line in zip(parsed.tokens, parsed.lines, strict=True):
@@ -44,7 +44,7 @@ def read(stream: Stream, location: str, limit: int, encoding: str) -> Rows:
                 rows.numbers += parsed.numbers.data
                 doubtful += parsed.doubtful
                 advance(len(parsed.tokens))
-    result = rows.finish("glove" if claimed is None else "text", claimed, source.has_more())
+    result = rows.finish("glove" if claimed is None else "text", claimed, more=source.skip_blank())
     if doubtful:
         result.notes.append(
             f"{counted(len(doubtful), 'row')} with more than {counted(dim, 'number')}, first at line "
@@ -58,7 +58,7 @@ class _Lines:
 
     def __init__(self, pieces: Iterator[bytes], location: str) -> None:
         self._pieces, self._location = pieces, location
-        self._rest, self._line = b"", 1
+        self._rest, self.line = b"", 1
 
     def take(self, wanted: int) -> Iterator[Block]:
         while wanted:
@@ -69,7 +69,7 @@ class _Lines:
                     message = (
                         f"longer than the limit of {MAX_LINE_BYTES:,} bytes; check that these are vectors"
                     )
-                    raise InputError(message, self._location, self._line)
+                    raise InputError(message, self._location, self.line)
                 piece = next(self._pieces, None)
                 ended = piece is None
                 if piece:
@@ -82,23 +82,25 @@ class _Lines:
                 count, end = wanted, size - len(data.split(b"\n", wanted)[-1])
             else:
                 end = size if ended else data.rfind(b"\n") + 1
-            block = Block(data[:end], self._line)
-            self._rest, self._line, wanted = data[end:], self._line + count, wanted - count
+            block = Block(data[:end], self.line)
+            self._rest, self.line, wanted = data[end:], self.line + count, wanted - count
             yield block
 
     def put_back(self, block: Block) -> None:
-        self._rest, self._line = block.data + self._rest, block.line
+        self._rest, self.line = block.data + self._rest, block.line
 
-    def has_more(self) -> bool:
-        """Whether anything but blank lines is left."""
-        while not self._rest.strip():
-            blank, newline, self._rest = self._rest.rpartition(b"\n")
-            self._line += _newlines(blank + newline)
+    def skip_blank(self) -> bool:
+        """Pass over blank lines, and say whether anything is left."""
+        while True:
+            blank = len(self._rest) - len(self._rest.lstrip())
+            self.line += self._rest.count(b"\n", 0, blank)
+            more, self._rest = blank < len(self._rest), self._rest[self._rest.rfind(b"\n", 0, blank) + 1 :]
+            if more or len(self._rest) > MAX_LINE_BYTES:
+                return True
             piece = next(self._pieces, None)
             if piece is None:
                 return False
-            self._rest = self._rest[-BLOCK:] + piece
-        return True
+            self._rest += piece
 
 
 def _newlines(data: bytes) -> int:

@@ -21,6 +21,6 @@ def _silent(description: str, total: float | None) -> Iterator[Advance]:
 display: ContextVar[Display] = ContextVar("display", default=_silent)
 
 
-def task(description: str, total: float | None = None) -> AbstractContextManager[Advance]:
+def task(description: str, total: float | None = None, shown: bool = True) -> AbstractContextManager[Advance]:
     """A stretch of work. Call what it yields with each amount done."""
-    return display.get()(description, total)
+    return (display.get() if shown else _silent)(description, total)

@@ -1,0 +1,52 @@
+"""Linear maps from paired rows, in closed form. Vectors are rows, so a map is applied as `x @ W`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+
+class Maps(NamedTuple):
+    """The maps that take each side into the shared space."""
+
+    source: Tensor
+    target: Tensor
+
+    def apply(self, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+        return F.normalize(x @ self.source), F.normalize(y @ self.target)
+
+    @classmethod
+    def onto_target(cls, matrix: Tensor) -> Maps:
+        """One map from the source space into the target space, which stays as it is."""
+        return cls(matrix, torch.eye(matrix.shape[1], device=matrix.device))
+
+
+def procrustes(x: Tensor, y: Tensor) -> Tensor:
+    """The orthogonal W that brings `x @ W` closest to `y`: U Vᵀ, where U S Vᵀ = xᵀ y."""
+    u, _, vh = torch.linalg.svd(x.T @ y, full_matrices=False)
+    return torch.mm(u, vh)
+
+
+def _roots(rows: Tensor, ridge: float) -> tuple[Tensor, Tensor]:
+    """The whitening matrix of the rows, and its inverse."""
+    variances, axes = torch.linalg.eigh(rows.T @ rows)
+    variances = variances / variances.mean().clamp_min(1e-12)
+    deviations = (variances + ridge).clamp_min(1e-6).sqrt()
+    return (axes / deviations) @ axes.T, (axes * deviations) @ axes.T
+
+
+def reweighted(x: Tensor, y: Tensor, power: float = 0.5, ridge: float = 0.0) -> Maps:
+    """Whiten, rotate, weight each direction by its correlation to `power`, and de-whiten.
+
+    Artetxe et al. 2018. `ridge` is added to the variances, as a share of their mean.
+    """
+    (whiten_x, restore_x), (whiten_y, restore_y) = _roots(x, ridge), _roots(y, ridge)
+    u, correlations, vh = torch.linalg.svd(whiten_x @ (x.T @ y) @ whiten_y, full_matrices=False)
+    weights = (correlations / correlations[0].clamp_min(1e-12)) ** power
+    return Maps(
+        whiten_x @ (u * weights) @ (u.T @ restore_x @ u),
+        whiten_y @ (vh.T * weights) @ (vh @ restore_y @ vh.T),
+    )

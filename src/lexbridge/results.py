@@ -1,0 +1,127 @@
+"""Result folders: a manifest, and the numbered data folder that it names.
+
+A new result goes into a new data folder and the manifest is replaced last, so a run that is killed at any
+moment leaves the earlier result whole.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from lexbridge.errors import InputError
+from lexbridge.files import Location, atomic_write
+from lexbridge.version import __version__
+
+MANIFEST = "lexbridge.json"
+_MARKER = ".lexbridge"  # tells an unfinished result from somebody's own folder
+_LOCK = ".lexbridge.lock"
+_DATA = re.compile(r"data-([0-9]+)")
+
+
+def is_result(location: Location) -> bool:
+    return (Path(location).expanduser() / MANIFEST).is_file()
+
+
+def read_manifest(location: Location, kind: str | None = None, version: int | None = None) -> dict[str, Any]:
+    """The manifest, checked to be of `kind` and no newer than `version` where those are given."""
+    folder = Path(location).expanduser()
+    try:
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        found, newer = manifest["kind"], version is not None and manifest["format_version"] > version
+    except (FileNotFoundError, NotADirectoryError):
+        if (folder / _MARKER).exists():
+            raise InputError(
+                "the run that writes this folder has not finished; run it again", folder
+            ) from None
+        cause = f"not a result folder, as it has no {MANIFEST}" if folder.exists() else "no such folder"
+        raise InputError(f"{cause}; name the folder that was given to -o", folder) from None
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", folder / MANIFEST) from None
+    except (ValueError, KeyError, TypeError):
+        raise damaged(folder) from None
+    if kind is not None and found != kind:
+        raise InputError(f"this result is of the kind {found!r}, and {kind!r} is needed here", folder)
+    if newer:
+        written = f"format version {manifest['format_version']}"
+        raise InputError(f"written by a newer lexbridge, in {written}; upgrade lexbridge", folder)
+    return manifest
+
+
+def data_folder(location: Location, manifest: dict[str, Any]) -> Path:
+    if not _DATA.fullmatch(str(manifest.get("data"))):
+        raise damaged(location)
+    return Path(location).expanduser() / str(manifest["data"])
+
+
+def damaged(location: Location) -> InputError:
+    return InputError("this result folder is damaged; restore it from a copy, or make it again", location)
+
+
+@contextmanager
+def claim(location: Location, overwrite: bool) -> Iterator[Path]:
+    """Hold a folder for one run, refusing before any work if its result could not be written there."""
+    from filelock import FileLock, Timeout
+
+    folder = Path(location).expanduser()
+    try:
+        created = not folder.exists()
+        _check_free(folder, overwrite)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _MARKER).touch()
+        held = FileLock(folder / _LOCK).acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            "another run is writing here; wait for it, or choose another folder", folder
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot be written ({error.strerror}); choose another folder", folder) from None
+    try:
+        with held:
+            _check_free(folder, overwrite)  # another run may have finished meanwhile
+            yield folder
+    finally:
+        with suppress(OSError):
+            if {entry.name for entry in folder.iterdir()} <= {_MARKER, _LOCK}:  # nothing came of the run
+                for entry in folder.iterdir():
+                    entry.unlink()
+                if created:
+                    folder.rmdir()
+
+
+def _check_free(folder: Path, overwrite: bool) -> None:
+    if is_result(folder):
+        if not overwrite:
+            raise InputError(
+                "this folder holds a result; choose another, or replace it with --overwrite", folder
+            )
+    elif folder.exists() and not folder.is_dir():
+        raise InputError("this is a file; name a folder to write", folder)
+    elif folder.exists() and not (folder / _MARKER).exists() and any(folder.iterdir()):
+        raise InputError(
+            "this folder holds files that lexbridge did not write; name a new or empty one", folder
+        )
+
+
+@contextmanager
+def writing(folder: Path, kind: str, version: int, manifest: dict[str, Any]) -> Iterator[Path]:
+    """Yield an empty data folder in a claimed `folder`. It becomes the result when the block ends."""
+    from shutil import rmtree
+
+    earlier = {entry: int(found[1]) for entry in folder.iterdir() if (found := _DATA.fullmatch(entry.name))}
+    data = folder / f"data-{max(earlier.values(), default=0) + 1}"
+    head = {"kind": kind, "format_version": version, "lexbridge_version": __version__, "data": data.name}
+    try:
+        yield data
+        text = json.dumps(head | manifest, indent=1, allow_nan=False)
+    except BaseException:
+        rmtree(data, ignore_errors=True)
+        raise
+    with atomic_write(folder / MANIFEST) as stream:
+        stream.write(text.encode() + b"\n")
+    for entry in earlier:
+        rmtree(entry, ignore_errors=True)

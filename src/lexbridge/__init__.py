@@ -1,1 +1,54 @@
-"""From word vectors in two languages to a bilingual dictionary."""
+"""From word vectors in two languages to a bilingual dictionary. Names load on first use."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from lexbridge.version import __version__
+
+TYPE_CHECKING = False  # as typing's, which is slow to import
+if TYPE_CHECKING:
+    from lexbridge.alignment.model import Alignment
+    from lexbridge.alignment.pipeline import align
+    from lexbridge.alignment.similarity import evaluate_similarity
+    from lexbridge.dictionary import Dictionary, Entry
+    from lexbridge.errors import InputError
+    from lexbridge.vectors import Vectors
+    from lexbridge.vectors.neighbours import neighbors
+    from lexbridge.workflows.loading import info, load
+
+_HOMES = {
+    "Alignment": "alignment.model",
+    "Dictionary": "dictionary",
+    "Entry": "dictionary",
+    "InputError": "errors",
+    "Vectors": "vectors",
+    "align": "alignment.pipeline",
+    "evaluate_similarity": "alignment.similarity",
+    "info": "workflows.loading",
+    "load": "workflows.loading",
+    "neighbors": "vectors.neighbours",
+}
+__all__ = [
+    "Alignment",
+    "Dictionary",
+    "Entry",
+    "InputError",
+    "Vectors",
+    "__version__",
+    "align",
+    "evaluate_similarity",
+    "info",
+    "load",
+    "neighbors",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lexbridge' has no attribute {name!r}")
+    return getattr(import_module(f"lexbridge.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

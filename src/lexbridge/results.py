@@ -125,3 +125,11 @@ def writing(folder: Path, kind: str, version: int, manifest: dict[str, Any]) -> 
         stream.write(text.encode() + b"\n")
     for entry in earlier:
         rmtree(entry, ignore_errors=True)
+
+
+def discard_training(folder: Path) -> None:
+    """Remove the checkpoints and curves of a result that has been replaced."""
+    from shutil import rmtree
+
+    for name in ("checkpoints", "logs"):
+        rmtree(folder / name, ignore_errors=True)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from lexbridge.errors import InputError
 from lexbridge.options import ComputeOptions
@@ -54,7 +55,7 @@ def computing(options: ComputeOptions) -> Iterator[torch.device]:
     device, before = _device(options.device), torch.get_num_threads()
     torch.set_num_threads(options.threads or before)
     try:
-        with torch.no_grad():
+        with torch.no_grad(), threadpool_limits(options.threads, "blas"):
             yield device
     finally:
         torch.set_num_threads(before)

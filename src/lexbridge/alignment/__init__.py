@@ -1,0 +1,1 @@
+"""Two languages in one space: learning the maps, judging them, and translating with them."""

@@ -31,6 +31,10 @@ class Entry(NamedTuple):
     given: bool
     """Whether the user supplied this pair."""
 
+    @property
+    def origin(self) -> str:
+        return _origin(self.given)
+
 
 def suffix_of(path: Location) -> str:
     """The suffix in lower case, past any that names a compression."""

@@ -1,0 +1,3 @@
+from lexbridge.cli.main import run
+
+run()

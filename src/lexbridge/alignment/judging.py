@@ -1,0 +1,112 @@
+"""From evidence to a verdict, and to what is worth trying next."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from lexbridge.alignment.consensus import Contest
+from lexbridge.alignment.held_out import Check
+from lexbridge.alignment.problem import Problem
+from lexbridge.alignment.solvers import Maps
+from lexbridge.alignment.starts import Start
+from lexbridge.alignment.verdict import LEVELS, Verdict
+from lexbridge.options.alignment import AlignOptions
+
+# The least figures for doubtful and for good.
+_AGREEMENT = (0.12, 0.3)  # unrelated starts share a few percent of their mutual pairs at most
+_MATCH_WITH_CONSENSUS = (0.15, 0.45)  # a map that shares less with a confirmed one has missed much
+_HELD_OUT = (3.0, 15.0)  # P@1
+_CONTRADICTED = 5.0  # P@10 on a dictionary that is not about these vectors
+_ENOUGH_TO_CONTRADICT = 20
+_FEW_WORDS = 2000
+
+
+def _level(figure: float, limits: tuple[float, float]) -> str:
+    return LEVELS[sum(figure >= limit for limit in limits)]
+
+
+@dataclass
+class Findings:
+    """What a method has learned about its own success."""
+
+    level: str = "failed"
+    evidence: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    metrics: dict[str, Any] = field(default_factory=dict)
+    history: dict[str, Any] = field(default_factory=dict)
+
+    def _raise_to(self, level: str) -> None:
+        self.level = max(self.level, level, key=LEVELS.index)
+
+    def _starts(self, contest: Contest, agreement: float) -> None:
+        self.metrics |= {"agreement": 100 * agreement, "starts": len(contest.starts)}
+        self.history["starts"] = contest.history()
+
+    def from_consensus(self, contest: Contest) -> None:
+        """The result grew from the contest's leader."""
+        self._starts(contest, contest.agreement)
+        self._raise_to(_level(contest.agreement, _AGREEMENT))
+        self.evidence.append(
+            f"The best of {len(contest.starts)} independent starts shares {contest.agreement:.0%} of its word "
+            f"pairs with another; {_AGREEMENT[1]:.0%} confirms it, and chance gives about 1%."
+        )
+
+    def from_witnesses(self, contest: Contest, maps: Maps) -> None:
+        """The result was found another way, and the contest was held only to check it."""
+        result = Start.of("result", contest.view, maps)
+        agreement = contest.support(result)
+        confirmed = contest.agreement >= _AGREEMENT[1]
+        limits = _MATCH_WITH_CONSENSUS if confirmed else _AGREEMENT
+        self._starts(contest, agreement)
+        self._raise_to(_level(agreement, limits))
+        self.evidence.append(
+            f"The map shares {agreement:.0%} of its word pairs with the closest of {len(contest.starts)} "
+            f"independent self-learning starts; {limits[1]:.0%} confirms it, and chance gives about 1%."
+        )
+        if confirmed:
+            self.advice.append("Use --method auto: its starts agree with each other on these vectors.")
+
+    def from_held_out(self, held: Check) -> None:
+        self.metrics |= {"held_out_p_at_1": held.p_at_1, "held_out_words": held.words}
+        self._raise_to(_level(held.p_at_1, _HELD_OUT))
+        self.evidence.append(
+            f"Of {held.words:,} dictionary words that were held out, {held.p_at_1:.1f}% are translated right by "
+            f"CSLS alone; {_HELD_OUT[1]:.0f}% confirms the map."
+        )
+
+    def contradicted_by(self, known: Check) -> bool:
+        """Whether the dictionary is at odds with the map, which then cannot be called good."""
+        if known.words < _ENOUGH_TO_CONTRADICT or known.p_at_10 >= _CONTRADICTED:
+            return False
+        self.level = min(self.level, "doubtful", key=LEVELS.index)
+        self.evidence.append(
+            f"Only {known.p_at_10:.0f}% of {known.words:,} dictionary words have their translation in the top 10, "
+            "so the dictionary was not used to fit the map."
+        )
+        self.advice.append("Check that the dictionary's rows are translations, source language first.")
+        return True
+
+    def verdict(self, problem: Problem, options: AlignOptions, supervised: bool) -> Verdict:
+        evidence, advice = list(self.evidence), list(self.advice)
+        for side in (problem.source, problem.target):
+            if side.order is not None:
+                evidence.append(
+                    f"The rows of {side.name} show no sign of frequency order: shuffled, or sorted by alphabet?"
+                )
+                advice.append(f"Sort the rows of {side.name} by frequency, most frequent word first.")
+            if len(side.vectors) < _FEW_WORDS:
+                advice.append(
+                    f"{side.name} has only {len(side.vectors):,} words; a few thousand give far more to go on."
+                )
+        if not options.spelling:
+            advice.append(
+                "Drop --no-spelling: names and numerals that are spelled alike make a strong start."
+            )
+        advice.append(
+            "Give more pairs in --dictionary." if supervised else "Give --dictionary; 25 pairs can be enough."
+        )
+        advice.append(
+            "Train both sets of vectors with one algorithm, on text of one kind, and on more of it."
+        )
+        return Verdict(self.level, evidence, [] if self.level == "good" else advice)

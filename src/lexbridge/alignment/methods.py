@@ -1,0 +1,111 @@
+"""The alignment methods, each from normalised vectors to maps and the findings on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from torch import Tensor
+
+from lexbridge import runtime
+from lexbridge.alignment import adversarial
+from lexbridge.alignment.consensus import find_consensus
+from lexbridge.alignment.held_out import check, split
+from lexbridge.alignment.judging import Findings
+from lexbridge.alignment.polish import LOSSES
+from lexbridge.alignment.problem import Problem
+from lexbridge.alignment.self_learning import self_learn
+from lexbridge.alignment.solvers import Maps, procrustes
+from lexbridge.alignment.supervised import polished, supervised
+from lexbridge.alignment.vecmap import vecmap
+from lexbridge.errors import InputError
+from lexbridge.options.adversarial import REFINEMENTS
+from lexbridge.options.alignment import AlignOptions
+
+
+@dataclass
+class Run:
+    problem: Problem
+    options: AlignOptions
+    pairs: Tensor | None  # rows of the user's dictionary
+    monitored: Tensor | None = None  # rows of a dictionary that is only watched
+    initial: Tensor | None = None
+    folder: Path | None = None
+    overwrite: bool = False
+    findings: Findings = field(default_factory=Findings)
+    unrefined: Tensor | None = None
+
+    def maps(self) -> Maps:
+        if self.options.method == "adversarial":
+            return self._adversarial()
+        if self.options.method == "procrustes":
+            return self._procrustes()
+        if self.options.preset == "vecmap":
+            return self._vecmap()
+        if self.pairs is not None:
+            return supervised(self.problem, self.pairs, self.options, self.findings)
+        return self._unsupervised()
+
+    def _unsupervised(self) -> Maps:
+        contest = find_consensus(self.problem, self.options)
+        self.findings.from_consensus(contest)
+        maps, rounds = self_learn(contest.view.x, contest.view.y, contest.leader.maps)
+        self.findings.history["self_learning"] = [found.objective for found in rounds]
+        if self.options.polish in LOSSES:
+            return polished(contest.view, maps, None, True, self.options.polish, self.options.seed)
+        return maps
+
+    def _witnessed(self, maps: Maps) -> Maps:
+        self.findings.from_witnesses(find_consensus(self.problem, self.options), maps)
+        return maps
+
+    def _checked(self, fit: Callable[[Tensor], Maps], pairs: Tensor) -> Maps:
+        """Maps from all the pairs, judged by a second fit that leaves some out, if there are enough."""
+        parts = split(pairs, runtime.generator(self.options.seed, 4))
+        if parts is None:
+            return self._witnessed(fit(pairs))
+        self.findings.from_held_out(check(self.problem.as_given, fit(parts[0]), parts[1]))
+        return fit(pairs)
+
+    def _refined(self, matrix: Tensor, rounds: int) -> Maps:
+        x, y, _ = self.problem.as_given
+        return Maps.onto_target(adversarial.refine(x, y, matrix, rounds, self.options.refinement_words))
+
+    def _procrustes(self) -> Maps:
+        pairs = self.pairs
+        if pairs is None and (not self.options.spelling or not len(pairs := self.problem.spelled_alike)):
+            raise InputError("--method procrustes needs --dictionary, or words that both sides spell alike")
+        rounds = self.options.refinements or 0
+        return self._checked(
+            lambda rows: self._refined(procrustes(*self.problem.paired(rows)), rounds), pairs
+        )
+
+    def _vecmap(self) -> Maps:
+        x, y, _ = self.problem.as_given
+        given = None if self.pairs is None else self.problem.paired(self.pairs)
+        maps, self.findings.history["self_learning"] = vecmap(
+            x, y, given, runtime.generator(self.options.seed, 6)
+        )
+        return self._witnessed(maps)
+
+    def _adversarial(self) -> Maps:
+        view, monitored = self.problem.as_given, self.monitored
+
+        def monitor(matrix: Tensor) -> dict[str, float]:
+            assert monitored is not None
+            found = check(view, Maps.onto_target(matrix), monitored)
+            return {"p_at_1": found.p_at_1, "p_at_10": found.p_at_10}
+
+        outcome = adversarial.train(
+            view.x,
+            view.y,
+            self.options,
+            folder=self.folder,
+            overwrite=self.overwrite,
+            initial=self.initial,
+            monitor=None if monitored is None else monitor,
+        )
+        self.unrefined, self.findings.history["adversarial"] = outcome.matrix, outcome.history
+        rounds = self.options.refinements
+        return self._witnessed(self._refined(outcome.matrix, REFINEMENTS if rounds is None else rounds))

@@ -1,0 +1,1 @@
+"""The `lexbridge` command: the only layer that prints or exits."""

@@ -1,0 +1,39 @@
+from __future__ import annotations
+
+import argparse
+import sys
+
+from lexbridge.cli.arguments import add_options, add_output, chosen_options
+from lexbridge.cli.display import say, show_json, show_table
+from lexbridge.cli.folders import add_folder, open_alignment
+from lexbridge.cli.lookup import row_of
+from lexbridge.dictionary.entries import COLUMNS, FORMATS, format_of, write_entries
+from lexbridge.files import atomic_write, require_absent
+from lexbridge.options.alignment import DictionaryOptions
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_folder(parser)
+    add_output(parser, "FILE", "where to write it (default: stdout)", default="-")
+    parser.add_argument("--format", choices=FORMATS, help="default: by the file's suffix, or else tsv")
+    add_options(parser, DictionaryOptions)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options, output = chosen_options(arguments, DictionaryOptions), arguments.output
+    require_absent(output, arguments.overwrite)
+    alignment = open_alignment(arguments)
+    entries = alignment.dictionary(**options)
+    if output == "-" and arguments.json:
+        results = [dict(zip(COLUMNS, row_of(entry), strict=True)) for entry in entries]
+        show_json({"verdict": alignment.verdict, "entries": len(results), "results": results})
+    elif output == "-" and sys.stdout.isatty():
+        show_table(COLUMNS, map(row_of, entries))
+    else:
+        with atomic_write(output) as stream:
+            count = write_entries(entries, stream, arguments.format or format_of(output))
+        if arguments.json:
+            show_json({"verdict": alignment.verdict, "entries": count, "output": output})
+        elif output not in ("-", "/dev/stdout"):
+            say(f"Wrote {count:,} entries to {output}")
+    return 0

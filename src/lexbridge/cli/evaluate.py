@@ -1,0 +1,92 @@
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+import lexbridge as lb
+from lexbridge.cli.arguments import add_options, chosen_options
+from lexbridge.cli.display import say, show_json, show_rows
+from lexbridge.cli.folders import add_folder, open_alignment
+from lexbridge.errors import InputError
+from lexbridge.options.alignment import EvaluateOptions
+
+if TYPE_CHECKING:
+    from lexbridge.alignment.evaluation import Scores
+    from lexbridge.alignment.similarity import Correlation
+
+_ERROR_COLUMNS = ("word", "prediction", "expected", "rank")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_folder(parser, "a result folder of align; with --similarity, vectors too")
+    parser.add_argument(
+        "references", metavar="REFERENCE", nargs="*", default=[], help="dictionaries, scored as one"
+    )
+    parser.add_argument("--similarity", metavar="FILE", help="correlate cosines with these ratings")
+    parser.add_argument("--errors", action="store_true", help="list the words that were translated wrongly")
+    add_options(parser, EvaluateOptions)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from lexbridge.workflows.loading import is_folder
+
+    options = chosen_options(arguments, EvaluateOptions)
+    if not arguments.references and not arguments.similarity:
+        raise InputError("name a reference dictionary, or ratings with --similarity")
+    facts: dict[str, Any] = {}
+    scores = correlation = None
+    if arguments.references or is_folder(arguments.folder):
+        alignment = open_alignment(arguments)
+        facts["verdict"] = alignment.verdict
+        if arguments.references:
+            scores = alignment.evaluate(_joined(arguments.references, options["encoding"]), **options)
+        if arguments.similarity:
+            correlation = alignment.evaluate_similarity(arguments.similarity, options["encoding"])
+    else:
+        correlation = lb.evaluate_similarity(arguments.folder, arguments.similarity, options["encoding"])
+    errors = (
+        [(e.word, e.prediction, e.expected, e.rank) for e in scores.errors]
+        if scores and arguments.errors
+        else []
+    )
+    if arguments.json:
+        if correlation:
+            facts |= {"similarity": correlation.record()} if scores else correlation.record()
+        if arguments.errors:
+            facts["errors"] = [dict(zip(_ERROR_COLUMNS, error, strict=True)) for error in errors]
+        show_json((scores.record() if scores else {}) | facts)
+        return 0
+    if errors:
+        show_rows(
+            _ERROR_COLUMNS, [(word, found, " | ".join(right), rank) for word, found, right, rank in errors]
+        )
+        say()
+    if scores:
+        _show_scores(scores)
+    if correlation:
+        _show_correlation(correlation)
+    return 0
+
+
+def _joined(references: list[str], encoding: str) -> lb.Dictionary:
+    parts = [lb.Dictionary.load(reference, encoding) for reference in references]
+    return parts[0] if len(parts) == 1 else lb.Dictionary([pair for part in parts for pair in part])
+
+
+def _show_scores(scores: Scores) -> None:
+    say(
+        f"P@1 {scores.p_at_1:.1f}   P@5 {scores.p_at_5:.1f}   P@10 {scores.p_at_10:.1f}   MRR {scores.mrr:.1f}"
+    )
+    if scores.p_at_1_without_copies is not None:
+        say(f"P@1 without words that translate to themselves: {scores.p_at_1_without_copies:.1f}")
+    say(f"Coverage {scores.coverage:.1f}% of {scores.listed:,} listed words; {scores.words:,} were scored")
+    if scores.overlap:
+        say(
+            f"Overlap with the training dictionary: {scores.overlap:,} words, {'scored' if scores.overlap_scored else 'left out'}"
+        )
+    say(f"Retrieval: {scores.retrieval}. Matching: {scores.matching}. Verdict: {scores.verdict}.")
+
+
+def _show_correlation(found: Correlation) -> None:
+    say(f"Spearman {found.spearman:.3f}   Pearson {found.pearson:.3f}")
+    say(f"Over {found.pairs:,} pairs in {found.languages}; coverage {found.coverage:.1f}%")

@@ -1,0 +1,83 @@
+"""Find the command, run it, and turn its outcome into an exit status.
+
+Only the chosen command's module is imported, which keeps `--help` and `lookup` quick.
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from importlib import import_module
+
+from lexbridge.errors import InputError
+from lexbridge.version import __version__
+
+BAD_INPUT, FAILED_ALIGNMENT, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
+
+# Each module has `configure(parser)` and `run(arguments)`, which returns the exit status.
+COMMANDS = {
+    "demo": "Align the bundled English and French vectors, offline",
+    "align": "Learn the mapping between two sets of word vectors",
+    "lookup": "Translate words",
+    "dictionary": "Write the induced dictionary",
+    "evaluate": "Score against a dictionary, or against similarity ratings",
+    "export": "Write the mapped vectors and the maps for other tools",
+    "neighbors": "Show a word's nearest words in one set of vectors",
+    "convert": "Write vectors in another format",
+    "info": "Describe vectors or a result folder",
+}
+
+
+def _top_parser() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "lexbridge",
+        usage="lexbridge COMMAND [options]",
+        description=f"From word vectors in two languages to a dictionary.\n\ncommands:\n{listing}",
+        epilog="Start with `lexbridge demo`. `lexbridge COMMAND --help` lists a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"lexbridge {__version__}")
+    parser.add_argument("COMMAND", choices=COMMANDS, help=argparse.SUPPRESS)
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    name = _top_parser().parse_args(argv[:1] or ["--help"]).COMMAND
+    from lexbridge.cli import display
+
+    command = import_module(f"lexbridge.cli.{name.replace('-', '_')}")
+    parser = argparse.ArgumentParser(
+        f"lexbridge {name}", description=COMMANDS[name] + ".", allow_abbrev=False
+    )
+    command.configure(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress, only warnings")
+    arguments = parser.parse_intermixed_args(argv[1:])
+    try:
+        with display.showing_progress(arguments.quiet):
+            status: int = command.run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        display.tell(f"lexbridge {name}: {error}")
+        return BAD_INPUT
+    except MemoryError:
+        display.tell(f"lexbridge {name}: out of memory; use fewer words, with --max-words")
+        return BAD_INPUT
+    return status
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = main(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = BROKEN_PIPE
+    sys.exit(status)

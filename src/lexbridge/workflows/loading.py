@@ -1,0 +1,39 @@
+"""Open or describe whatever a path holds."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from lexbridge import results
+from lexbridge.alignment.model import Alignment
+from lexbridge.files import Location
+from lexbridge.vectors import Vectors
+
+
+def load(folder: Location) -> Alignment:
+    """The result in a folder."""
+    return Alignment.load(folder)
+
+
+def is_folder(location: Location) -> bool:
+    return Path(location).expanduser().is_dir()
+
+
+def info(location: Location, max_words: int | None = None, encoding: str = "utf-8-sig") -> dict[str, Any]:
+    """What a result folder or a file of vectors holds."""
+    if is_folder(location):
+        return {
+            key: value
+            for key, value in results.read_manifest(location).items()
+            if key not in ("data", "history")
+        }
+    vectors = Vectors.load(location, max_words, encoding)
+    return {
+        "kind": "vectors",
+        "format": vectors.format,
+        "words": len(vectors),
+        "dim": vectors.dim,
+        "first_words": vectors.words[:10],
+        "notes": vectors.notes,
+    }

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -15,6 +17,8 @@ from threadpoolctl import threadpool_limits
 
 from lexbridge.errors import InputError
 from lexbridge.options import ComputeOptions
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,26 @@ def computing(options: ComputeOptions) -> Iterator[torch.device]:
             yield device
     finally:
         torch.set_num_threads(before)
+
+
+def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
+    """Run jobs at once, sharing out the threads. Small tensors keep cores busier this way than split up."""
+    threads = torch.get_num_threads()
+    workers = min(threads, len(jobs))
+    if workers <= 1:
+        return [job() for job in jobs]
+
+    def run(job: Callable[[], T]) -> T:
+        torch.get_num_threads()  # a new thread takes on the process's count at its first call, so get that over
+        torch.set_num_threads(threads // workers)
+        with torch.no_grad():
+            return job()
+
+    try:
+        with ThreadPoolExecutor(workers) as pool:
+            return list(pool.map(run, jobs))
+    finally:
+        torch.set_num_threads(threads)
 
 
 def generator(seed: int, *purpose: int) -> torch.Generator:

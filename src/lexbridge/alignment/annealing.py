@@ -45,7 +45,7 @@ def principal(x: Tensor, components: int, whitening: float) -> Tensor:
 
 
 def similarity_profiles(x: Tensor, quantiles: int | None = _QUANTILES) -> Tensor:
-    """Each word's sorted similarities to its own language, which no rotation changes (Artetxe et al. 2018)."""
+    """Each word's sorted similarities to its own language: no rotation changes them (Artetxe et al.)."""
     u, s, _ = torch.linalg.svd(x, full_matrices=False)
     kept = np.linspace(0, len(x) - 1, min(quantiles or len(x), len(x))).round().astype(np.int64)
     # numpy's vectorised sort is several times faster than torch's on the CPU.

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count, islice
 from typing import Any
 
 import torch
 
 from lexbridge import progress, runtime
+from lexbridge.alignment.annealing import Recipe
 from lexbridge.alignment.problem import Problem, View
 from lexbridge.alignment.self_learning import Paired
 from lexbridge.alignment.starts import FROM_PAIRS, RECIPES, Start, continued, from_maps, from_structure
@@ -17,9 +19,10 @@ from lexbridge.options.alignment import AlignOptions
 
 _DECISIVE, _DECISIVE_LATER = 0.45, 0.33  # agreement that ends the search: early on, and after many starts
 _MANY_STARTS = 6
+_AT_ONCE = 2  # the same on every machine, so that the cores do not decide which starts are made
 _PROMISING = 0.04  # well above what unrelated starts reach
 _FEWEST_SPELLED_ALIKE = 10
-_STARTS_IN_UNLIKELY_ORDER = 5
+_STARTS_IN_UNLIKELY_ORDER = 6
 
 
 @dataclass
@@ -47,33 +50,45 @@ class Contest:
         needed = _DECISIVE if len(self.starts) < _MANY_STARTS else _DECISIVE_LATER
         return any(start.recipe for start in self.starts) and self.agreement >= needed
 
-    def enter(self, start: Start, random: torch.Generator) -> None:
-        """Add a start. If the leader then has only weak support, take it and its closest rival further."""
-        self.starts.append(start)
+    def enter(self, starts: list[Start], seed: int) -> None:
+        """Add starts. If the leader then has only weak support, take it and its closest rival further."""
+        self.starts += starts
         leader = self.leader
-        if _PROMISING <= self.agreement < _DECISIVE:
+        if self.agreement >= _PROMISING and not self.decided:
             closest = max((other for other in self.starts if other is not leader), key=leader.agreement)
-            for chosen in (closest, leader):
-                if not chosen.continued and self.agreement < _DECISIVE:
-                    self.starts[self.starts.index(chosen)] = continued(chosen, self.view, random)
+            places = [self.starts.index(start) for start in (leader, closest) if not start.continued]
+            jobs = [
+                partial(continued, self.starts[at], self.view, runtime.generator(seed, 3, at))
+                for at in places
+            ]
+            for place, start in zip(places, runtime.side_by_side(jobs), strict=True):
+                self.starts[place] = start
 
     def history(self) -> list[dict[str, Any]]:
         return [{"name": s.name, "structure": s.structure, "agreement": self.support(s)} for s in self.starts]
 
 
-def _attempts(contest: Contest, seeds: dict[str, Paired], seed: int) -> Iterator[Start]:
-    view, randoms = contest.view, (runtime.generator(seed, 1, number) for number in count())
-    for name, given in seeds.items():
-        yield from_maps(name, view, given.fit(), FROM_PAIRS, next(randoms))
+def _recipes(contest: Contest) -> Iterator[Recipe]:
     repeated: set[Recipe] = set()
     for turn in count():
         lap, place = divmod(turn, len(RECIPES))
-        recipe = RECIPES[place]
-        yield from_structure(view, replace(recipe, steps=recipe.steps * min(lap + 1, 2)), next(randoms))
+        yield replace(RECIPES[place], steps=RECIPES[place].steps * min(lap + 1, 2))
         # A lone success is confirmed soonest by its own kind.
-        if turn >= 2 and (leading := contest.leader.recipe) and (leading not in repeated or turn % 3 == 0):
+        leading = contest.leader.recipe if turn >= _AT_ONCE and contest.starts else None
+        if leading and (leading not in repeated or turn % 3 == 0):
             repeated.add(leading)
-            yield from_structure(view, leading, next(randoms))
+            yield leading
+
+
+def _attempts(contest: Contest, seeds: dict[str, Paired], seed: int) -> Iterator[Callable[[], Start]]:
+    """Starts from structure, the first of them alternating with those from pairs."""
+    view, waiting = contest.view, list(seeds.items())
+    randoms = (runtime.generator(seed, 1, number) for number in count())
+    for recipe in _recipes(contest):
+        if waiting:
+            name, given = waiting.pop(0)
+            yield partial(from_maps, name, view, given.fit(), FROM_PAIRS, next(randoms))
+        yield partial(from_structure, view, recipe, next(randoms))
 
 
 def _spelling_seeds(problem: Problem, seed: int) -> dict[str, Paired]:
@@ -90,15 +105,19 @@ def find_consensus(problem: Problem, options: AlignOptions, given: Paired | None
     if options.spelling:
         seeds |= _spelling_seeds(problem, options.seed)
     contests = [Contest(view) for view in problem.views]
-    attempts = [_attempts(contest, seeds, options.seed) for contest in contests]
-    attempts[1:] = [islice(later, len(seeds) + _STARTS_IN_UNLIKELY_ORDER) for later in attempts[1:]]
+    limits = [options.starts, min(options.starts, _STARTS_IN_UNLIKELY_ORDER)]
+    attempts = [
+        islice(_attempts(contest, seeds, options.seed), len(seeds) + limit)
+        for contest, limit in zip(contests, limits, strict=False)
+    ]
     with progress.task("Trying starts") as advance:
-        for turn in range(len(seeds) + options.starts):
-            for contest, start in zip(contests, (next(attempt, None) for attempt in attempts), strict=True):
-                if start is not None:
-                    contest.enter(start, runtime.generator(options.seed, 3, turn))
-                    progress.log.info("Start %r: best agreement %.0f%%", start.name, 100 * contest.agreement)
-                    advance(1)
+        for _ in range(0, len(seeds) + options.starts, _AT_ONCE):
+            for contest, attempt in zip(contests, attempts, strict=True):
+                if starts := runtime.side_by_side(list(islice(attempt, _AT_ONCE))):
+                    contest.enter(starts, options.seed)
+                    names = ", ".join(start.name for start in starts)
+                    progress.log.info("Starts (%s): agreement %.0f%%", names, 100 * contest.agreement)
+                    advance(len(starts))
             if any(contest.decided for contest in contests):
                 break
     return max(contests, key=lambda contest: (contest.decided, contest.leader.structure))

@@ -48,8 +48,8 @@ class Findings:
         self._starts(contest, contest.agreement)
         self._raise_to(_level(contest.agreement, _AGREEMENT))
         self.evidence.append(
-            f"The best of {len(contest.starts)} independent starts shares {contest.agreement:.0%} of its word "
-            f"pairs with another; {_AGREEMENT[1]:.0%} confirms it, and chance gives about 1%."
+            f"The best of {len(contest.starts)} independent starts shares {contest.agreement:.0%} of its "
+            f"word pairs with another; {_AGREEMENT[1]:.0%} confirms it, and chance gives about 1%."
         )
 
     def from_witnesses(self, contest: Contest, maps: Maps) -> None:
@@ -71,8 +71,8 @@ class Findings:
         self.metrics |= {"held_out_p_at_1": held.p_at_1, "held_out_words": held.words}
         self._raise_to(_level(held.p_at_1, _HELD_OUT))
         self.evidence.append(
-            f"Of {held.words:,} dictionary words that were held out, {held.p_at_1:.1f}% are translated right by "
-            f"CSLS alone; {_HELD_OUT[1]:.0f}% confirms the map."
+            f"Of {held.words:,} dictionary words that were held out, {held.p_at_1:.1f}% are translated "
+            f"right by CSLS alone; {_HELD_OUT[1]:.0f}% confirms the map."
         )
 
     def contradicted_by(self, known: Check) -> bool:
@@ -81,8 +81,8 @@ class Findings:
             return False
         self.level = min(self.level, "doubtful", key=LEVELS.index)
         self.evidence.append(
-            f"Only {known.p_at_10:.0f}% of {known.words:,} dictionary words have their translation in the top 10, "
-            "so the dictionary was not used to fit the map."
+            f"Only {known.p_at_10:.0f}% of {known.words:,} dictionary words have their translation in the "
+            "top 10, so the dictionary was not used to fit the map."
         )
         self.advice.append("Check that the dictionary's rows are translations, source language first.")
         return True
@@ -91,13 +91,11 @@ class Findings:
         evidence, advice = list(self.evidence), list(self.advice)
         for side in (problem.source, problem.target):
             if side.order is not None:
-                evidence.append(
-                    f"The rows of {side.name} show no sign of frequency order: shuffled, or sorted by alphabet?"
-                )
+                evidence.append(f"The rows of {side.name} do not seem to be in frequency order.")
                 advice.append(f"Sort the rows of {side.name} by frequency, most frequent word first.")
             if len(side.vectors) < _FEW_WORDS:
                 advice.append(
-                    f"{side.name} has only {len(side.vectors):,} words; a few thousand give far more to go on."
+                    f"{side.name} has only {len(side.vectors):,} words; use a few thousand or more."
                 )
         if not options.spelling:
             advice.append(

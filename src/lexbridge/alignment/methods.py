@@ -73,8 +73,8 @@ class Run:
         return Maps.onto_target(adversarial.refine(x, y, matrix, rounds, self.options.refinement_words))
 
     def _procrustes(self) -> Maps:
-        pairs = self.pairs
-        if pairs is None and (not self.options.spelling or not len(pairs := self.problem.spelled_alike)):
+        pairs = self.problem.spelled_alike if self.pairs is None and self.options.spelling else self.pairs
+        if pairs is None or not len(pairs):
             raise InputError("--method procrustes needs --dictionary, or words that both sides spell alike")
         rounds = self.options.refinements or 0
         return self._checked(

@@ -18,12 +18,12 @@ _TEMPERATURE, _NEIGHBOURS = 0.08, 10
 
 
 def rcsls_loss(own: Tensor, others: Tensor) -> Tensor:
-    """One direction of Joulin et al. 2018: the mean cosine to the nearest words, less that to the translation."""
+    """Joulin et al. 2018, one way: the mean cosine to the nearest words, less that to the translation."""
     return others.topk(min(_NEIGHBOURS, others.shape[1]), sorted=False).values.mean(1) - own
 
 
 def contrastive_loss(own: Tensor, others: Tensor) -> Tensor:
-    """InfoNCE, as in Li et al. 2022, in units of cosine. The softmax gives the hard negatives their weight."""
+    """InfoNCE, as in Li et al. 2022, in units of cosine. The softmax picks out the hard negatives."""
     rivals = (others / _TEMPERATURE).logsumexp(1)
     return _TEMPERATURE * torch.logaddexp(own / _TEMPERATURE, rivals) - own
 

@@ -29,7 +29,7 @@ class Language:
         self.name, self.origin = name, vectors.origin or name
         used = vectors.array.any(axis=1)
         if used.sum() < FEWEST_WORDS:
-            message = f"has {used.sum()} words with a vector; alignment needs {FEWEST_WORDS}, and does best with thousands"
+            message = f"has {used.sum()} usable words; alignment needs {FEWEST_WORDS}, and better thousands"
             raise InputError(message, self.origin)
         self.notes = vectors.notes
         self.vectors = (

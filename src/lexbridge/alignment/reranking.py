@@ -36,7 +36,8 @@ class Reranker:
         return _SHARPNESS_PER_MUTUAL_SHARE * max(self.mutual_share, 0.25)
 
     def frequency_odds(self, rows: Rows, columns: Rows) -> Floats:
-        return np.float32(-self.frequency_weight) * np.square(log_rank(rows)[:, None] - log_rank(columns))
+        gaps = log_rank(rows)[:, None] - log_rank(columns)
+        return np.asarray(-self.frequency_weight * gaps**2, dtype=np.float32)
 
     def spelling_odds(self, words: list[str], rows: Rows, others: list[str], columns: Rows) -> Floats:
         if self.spelling is None:

@@ -66,9 +66,8 @@ class Direction:
                 scores, signs = self.judge(batch, columns, cosines)
                 chances = np.zeros_like(scores) if self.failed else confidence.confidence(signs)
                 order = np.argsort(-scores, axis=1, kind="stable")[:, : min(k, width)]
-                yield Candidates(
-                    batch, *(np.take_along_axis(a, order, 1) for a in (columns, scores, chances))
-                )
+                ordered = np.arange(len(batch))[:, None], order
+                yield Candidates(batch, columns[ordered], scores[ordered], chances[ordered])
                 advance(len(batch))
 
     def plain_scores(self, rows: Rows) -> Iterator[Floats]:
@@ -111,9 +110,9 @@ class Direction:
     def judge(self, rows: Rows, columns: Rows, cosines: Floats) -> tuple[Floats, list[Floats | float]]:
         """The candidates' scores under the chosen retrieval, and the signs of confidence in them."""
         source, target, reranker = self.link
-        csls = 2 * cosines - source.penalty[rows, None] - target.penalty[columns]
+        csls = np.float32(2) * cosines - source.penalty[rows, None] - target.penalty[columns]
         spelling = reranker.spelling_odds(self.source.words, rows, self.target.words, columns)
-        odds = csls * reranker.sharpness + spelling + reranker.frequency_odds(rows, columns)
+        odds = csls * np.float32(reranker.sharpness) + spelling + reranker.frequency_odds(rows, columns)
         rivalry = target.nearest[columns] - cosines
         scores = {"ranked": odds / reranker.sharpness, "csls": csls, "nn": cosines}[self.options.retrieval]
         return scores, confidence.signs(odds, csls, rivalry, spelling, rows, reranker.mutual_share)

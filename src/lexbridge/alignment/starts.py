@@ -1,4 +1,4 @@
-"""Independent attempts at a first alignment, each brought to the same footing so that they can be compared."""
+"""Independent attempts at a first alignment, each brought to one footing so that they can be compared."""
 
 from __future__ import annotations
 

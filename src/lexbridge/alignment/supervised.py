@@ -37,7 +37,7 @@ def polished(view: View, maps: Maps, given: Paired | None, induced: bool, loss: 
 
 
 def from_few_pairs(problem: Problem, pairs: Tensor, options: AlignOptions, findings: Findings) -> Maps:
-    """Too few pairs to stand on: they make one start among the unsupervised ones, and then anchor the winner."""
+    """Too few pairs to stand on: they make one start among the others, and then anchor the winner."""
     given = problem.paired(pairs)
     contest = find_consensus(problem, options, given)
     findings.from_consensus(contest)

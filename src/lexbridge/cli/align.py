@@ -50,7 +50,7 @@ def status_of(alignment: Alignment) -> int:
 def summary(alignment: Alignment, folder: str) -> dict[str, object]:
     judgement, record = alignment.judgement, alignment.record
     said = {"verdict": judgement.level, "evidence": judgement.evidence, "advice": judgement.advice}
-    return said | record["metrics"] | {"inputs": record["inputs"], "output": folder}
+    return {**said, **record["metrics"], "inputs": record["inputs"], "output": folder}
 
 
 def show_verdict(alignment: Alignment, folder: str) -> None:

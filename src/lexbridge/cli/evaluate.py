@@ -74,16 +74,14 @@ def _joined(references: list[str], encoding: str) -> lb.Dictionary:
 
 
 def _show_scores(scores: Scores) -> None:
-    say(
-        f"P@1 {scores.p_at_1:.1f}   P@5 {scores.p_at_5:.1f}   P@10 {scores.p_at_10:.1f}   MRR {scores.mrr:.1f}"
-    )
+    figures = {"P@1": scores.p_at_1, "P@5": scores.p_at_5, "P@10": scores.p_at_10, "MRR": scores.mrr}
+    say("   ".join(f"{name} {figure:.1f}" for name, figure in figures.items()))
     if scores.p_at_1_without_copies is not None:
         say(f"P@1 without words that translate to themselves: {scores.p_at_1_without_copies:.1f}")
     say(f"Coverage {scores.coverage:.1f}% of {scores.listed:,} listed words; {scores.words:,} were scored")
     if scores.overlap:
-        say(
-            f"Overlap with the training dictionary: {scores.overlap:,} words, {'scored' if scores.overlap_scored else 'left out'}"
-        )
+        fate = "scored" if scores.overlap_scored else "left out"
+        say(f"Overlap with the training dictionary: {scores.overlap:,} words, {fate}")
     say(f"Retrieval: {scores.retrieval}. Matching: {scores.matching}. Verdict: {scores.verdict}.")
 
 

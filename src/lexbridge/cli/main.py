@@ -70,6 +70,8 @@ def main(argv: list[str]) -> int:
 
 
 def run() -> None:
+    # Threads that spin while they wait run ten times slower as soon as another program needs a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -45,7 +45,7 @@ def _checked(declared: Field[Any], value: Any) -> Any:
     if value is None and declared.default is None:
         return None
     kind, spec, flag = kind_of(declared), spec_of(declared), flag_of(declared.name)
-    fits = isinstance(value, {int: Integral, float: Real}.get(kind, kind))
+    fits = isinstance(value, Integral if kind is int else Real if kind is float else kind)
     if not fits or isinstance(value, bool) != (kind is bool) or (kind is float and not math.isfinite(value)):
         raise InputError(f"{flag} must be {_KIND_NAMES[kind]}, not {value!r}")
     if spec.choices and value not in spec.choices:

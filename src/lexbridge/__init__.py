@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from lexbridge.alignment.similarity import evaluate_similarity
     from lexbridge.dictionary import Dictionary, Entry
     from lexbridge.errors import InputError
+    from lexbridge.reports import report
     from lexbridge.vectors import Vectors
     from lexbridge.vectors.neighbours import neighbors
     from lexbridge.workflows.loading import info, load
@@ -28,6 +29,7 @@ _HOMES = {
     "info": "workflows.loading",
     "load": "workflows.loading",
     "neighbors": "vectors.neighbours",
+    "report": "reports",
 }
 __all__ = [
     "Alignment",
@@ -41,6 +43,7 @@ __all__ = [
     "info",
     "load",
     "neighbors",
+    "report",
 ]
 
 

@@ -23,6 +23,7 @@ COMMANDS = {
     "lookup": "Translate words",
     "dictionary": "Write the induced dictionary",
     "evaluate": "Score against a dictionary, or against similarity ratings",
+    "report": "Write one offline HTML page on a result",
     "export": "Write the mapped vectors and the maps for other tools",
     "neighbors": "Show a word's nearest words in one set of vectors",
     "convert": "Write vectors in another format",

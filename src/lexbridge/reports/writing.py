@@ -1,0 +1,45 @@
+"""`report`: choose the page for a result, and write it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from lexbridge import results
+from lexbridge.alignment.model import Alignment
+from lexbridge.dictionary import DictionaryLike
+from lexbridge.errors import InputError
+from lexbridge.files import Location, atomic_write, require_absent
+from lexbridge.options.report import ReportOptions
+from lexbridge.reports import alignment_set
+from lexbridge.reports.alignment import alignment_page
+from lexbridge.reports.page import Page
+
+
+def report(
+    result: Alignment | Location,
+    output: Location,
+    reference: DictionaryLike | None = None,
+    *,
+    overwrite: bool = False,
+    **options: Any,
+) -> dict[str, Any]:
+    """Write an offline HTML page on an alignment or a result folder, and return its headline facts.
+
+    A `reference` dictionary adds scores. `options` are the fields of `ReportOptions`.
+    """
+    chosen = ReportOptions.resolve(options)
+    require_absent(output, overwrite)
+    with atomic_write(output) as stream:  # opened first, so that a bad path is refused before the work
+        page = _page_for(result, reference, chosen)
+        stream.write(page.html.encode())
+    return page.facts
+
+
+def _page_for(result: Alignment | Location, reference: DictionaryLike | None, options: ReportOptions) -> Page:
+    if isinstance(result, Alignment):
+        return alignment_page(result, reference, options)
+    if results.read_manifest(result)["kind"] != alignment_set.KIND:
+        return alignment_page(Alignment.load(result), reference, options)
+    if reference is not None:
+        raise InputError("a reference scores one pair; name that pair's folder inside this one", result)
+    return alignment_set.set_page(result)

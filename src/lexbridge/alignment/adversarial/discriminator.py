@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from lexbridge.alignment.adversarial.layers import Linear
+from lexbridge.alignment.adversarial.layers import DeferredLinear, Linear
 from lexbridge.alignment.adversarial.optimizers import OPTIMIZERS
 from lexbridge.options.adversarial import AdversarialOptions
 from lexbridge.runtime import Hardware
@@ -41,7 +41,11 @@ class Discriminator:
                 )
                 for shape in ((outputs, inputs), (outputs,))
             )
-            self.layers.append(Linear(weight, bias, self._dtype))
+            room = min(inputs, outputs) // 6  # more waiting rows cost more than they save
+            if options.optimizer == "sgd" and device.type == "cpu" and room >= 4 * options.batch_size:
+                self.layers.append(DeferredLinear(weight, bias, self._dtype, room))
+            else:
+                self.layers.append(Linear(weight, bias, self._dtype))
 
     def forward(self, words: Tensor, noise: torch.Generator | None = None) -> Pass:
         """Dropout is drawn from `noise`, and is off without it."""

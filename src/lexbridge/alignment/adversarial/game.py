@@ -62,7 +62,12 @@ class Game:
         loss, gradient = cross_entropy(seen.logits, self._swapped[: len(words)])
         at_words = self.discriminator.input_gradient(seen, gradient[: len(source)])
         rows, columns = self.matrix.shape
-        self._mapping.step(source[:, :rows].T @ at_words[:, :columns], rate)
+        gradient = source[:, :rows].T @ at_words[:, :columns]
+        if (
+            longest := self._options.longest_step
+        ):  # equation 7 diverges from a map that is far from orthogonal
+            gradient /= (gradient.norm() * (rate / longest)).clamp_min_(1)
+        self._mapping.step(gradient, rate)
         orthogonalize(self.matrix, self._options.beta)
         return loss
 

@@ -1,4 +1,4 @@
-"""SGD and Adam on bare tensors: the gradients are written by hand, and a step is too short for torch.optim."""
+"""SGD and Adam on bare tensors: gradients are written by hand, and a step is too short for torch.optim."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ from lexbridge.reports.plane import plane
 
 
 def _packed(entries: list[Entry]) -> list[Any]:
-    """A word, then [translation, percent] pairs, as `dictionary.js` reads them. A given pair has no percent."""
+    """For `dictionary.js`: a word, then [translation, percent] pairs. A given pair has no percent."""
     candidates = ([visible(e.translation), None if e.given else int(100 * e.confidence)] for e in entries)
     return [visible(entries[0].word), *candidates]
 

@@ -64,9 +64,10 @@ def plane(direction: Direction, best: Sequence[Entry]) -> Plane:
     points, variance = _projected(np.concatenate([sources, targets]))
     dots = [points[: len(sources)], points[len(sources) :]]
     pairs: list[tuple[Label, Label]] = []
-    for (x, y), entry in zip(dots[0], best, strict=False):
+    surest_first = sorted(zip(dots[0], best, strict=False), key=lambda found: -found[1].confidence)
+    for (x, y), entry in surest_first:
         row = direction.target.index.find(entry.translation)
-        if row is None or row >= len(targets):
+        if row is None or row >= len(targets) or not any(map(str.isalpha, entry.word)):
             continue
         other_x, other_y = dots[1][row]
         side = -1 if x <= other_x else 1  # the two labels face away from the line between them

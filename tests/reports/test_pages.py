@@ -55,7 +55,7 @@ def test_accuracy_by_band(page, planted, pairs):
         ["501–600", "4", "100.0%"],
     ]
     assert sum(int(row[1]) for row in rows_of(html, "Accuracy by confidence")) == 12
-    assert "4 words that were in the training dictionary are left out" in page(planted, reference)
+    assert "Left out, as they were in the training dictionary: 4." in page(planted, reference)
 
 
 def test_the_planted_hub_is_found(page, planted):

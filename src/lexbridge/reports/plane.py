@@ -14,7 +14,7 @@ from lexbridge.dictionary import Entry
 from lexbridge.reports.page import visible
 
 _WIDTH, _HEIGHT, _MARGIN = 1000, 560, 30
-_DOTS, _PAIRS = 1500, 36
+_DOTS, _PAIRS = 1500, 30
 _CELL, _LINE, _GAP = 7.5, 18, 6  # generous sizes of text, as only the browser knows its fonts
 _LONGEST_LABEL = 20
 
@@ -58,14 +58,18 @@ def _shortened(word: str) -> str:
     return text if cell_len(text) <= _LONGEST_LABEL else set_cell_size(text, _LONGEST_LABEL - 1) + "…"
 
 
+def _priority(entry: Entry) -> tuple[bool, float]:
+    """Confident pairs first, but look-alikes last: they would crowd out the rest, and show the least."""
+    return entry.word[:1].lower() == entry.translation[:1].lower(), -entry.confidence
+
+
 def plane(direction: Direction, best: Sequence[Entry]) -> Plane:
     """`best` holds the first entry of each of the first source words."""
     sources, targets = (space.vectors.array[:_DOTS] for space in (direction.source, direction.target))
     points, variance = _projected(np.concatenate([sources, targets]))
     dots = [points[: len(sources)], points[len(sources) :]]
     pairs: list[tuple[Label, Label]] = []
-    surest_first = sorted(zip(dots[0], best, strict=False), key=lambda found: -found[1].confidence)
-    for (x, y), entry in surest_first:
+    for (x, y), entry in sorted(zip(dots[0], best, strict=False), key=lambda found: _priority(found[1])):
         row = direction.target.index.find(entry.translation)
         if row is None or row >= len(targets) or not any(map(str.isalpha, entry.word)):
             continue

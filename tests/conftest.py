@@ -1,8 +1,14 @@
 import os
 from pathlib import Path
 
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # as the command does, before torch loads
+
 import pytest
 from hypothesis import settings
+
+import lexbridge as lb
+from benchmarks.synthetic import language_pair
+from lexbridge.cli.main import main
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
@@ -15,3 +21,39 @@ def data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("LEXBRIDGE_DATA does not name the folder of real data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def planted():
+    """Source vectors, target vectors and the right pairs."""
+    return language_pair(600, 24)
+
+
+@pytest.fixture(scope="session")
+def aligned(planted):
+    return lb.align(*planted[:2])
+
+
+@pytest.fixture(scope="session")
+def noisy():
+    """A pair whose alignment succeeds but gets many words wrong."""
+    return language_pair(900, 24, noise=0.55, seed=1)
+
+
+@pytest.fixture(scope="session")
+def noisily_aligned(noisy):
+    return lb.align(*noisy[:2], noisy[2][:150], method="procrustes", starts=2)
+
+
+@pytest.fixture
+def command(capfd):
+    """Run the command in this process, and return its status, stdout and stderr."""
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capfd.readouterr()
+
+    return run

@@ -73,7 +73,7 @@ def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
         return [job() for job in jobs]
 
     def run(job: Callable[[], T]) -> T:
-        torch.get_num_threads()  # a new thread takes on the process's count at its first call, so get that over
+        torch.get_num_threads()  # a thread's first call resets its count, so it must come first
         torch.set_num_threads(threads // workers)
         with torch.no_grad():
             return job()

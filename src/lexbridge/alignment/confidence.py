@@ -8,7 +8,7 @@ from lexbridge.alignment.reranking import log_rank
 from lexbridge.alignment.space import Floats, Rows
 
 # A logistic regression on `signs`; `python -m benchmarks.confidence` fits it again.
-WEIGHTS = (0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+WEIGHTS = (-0.13, 0.412, -0.536, 4.404, 0.231, 0.442, -0.28, 2.331)
 
 
 def signs(

@@ -13,7 +13,7 @@ from lexbridge.runtime import Hardware
 from lexbridge.search.screen import Screen
 
 _GROUP = 32  # keys that share one maximum
-_SCREENING_PAYS = 1 << 18  # scores in the smallest search that is worth rounding for
+_SCREENING_PAYS, _FEWEST_QUERIES = 1 << 18, 64  # the smallest search that is worth rounding for
 _WORTH_A_BAR = 1 << 32
 
 
@@ -35,7 +35,7 @@ def top_k(
     if not found.scores.numel():
         return found
     area = len(queries) * len(keys)
-    worth_screening = hardware is not None or (area >= _SCREENING_PAYS and len(queries) >= 64)
+    worth_screening = hardware is not None or (area >= _SCREENING_PAYS and len(queries) >= _FEWEST_QUERIES)
     hardware = hardware or Hardware.of(queries.device)
     height, width = hardware.block
     # Many neighbours need wide blocks, so that each block holds several groups per neighbour.

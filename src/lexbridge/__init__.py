@@ -16,15 +16,19 @@ if TYPE_CHECKING:
     from lexbridge.reports import report
     from lexbridge.vectors import Vectors
     from lexbridge.vectors.neighbours import neighbors
+    from lexbridge.workflows.alignment_set import AlignmentSet
+    from lexbridge.workflows.all_pairs import align_all
     from lexbridge.workflows.loading import info, load
 
 _HOMES = {
     "Alignment": "alignment.model",
+    "AlignmentSet": "workflows.alignment_set",
     "Dictionary": "dictionary",
     "Entry": "dictionary",
     "InputError": "errors",
     "Vectors": "vectors",
     "align": "alignment.pipeline",
+    "align_all": "workflows.all_pairs",
     "evaluate_similarity": "alignment.similarity",
     "info": "workflows.loading",
     "load": "workflows.loading",
@@ -33,12 +37,14 @@ _HOMES = {
 }
 __all__ = [
     "Alignment",
+    "AlignmentSet",
     "Dictionary",
     "Entry",
     "InputError",
     "Vectors",
     "__version__",
     "align",
+    "align_all",
     "evaluate_similarity",
     "info",
     "load",

@@ -18,7 +18,7 @@ _ERROR_COLUMNS = ("word", "prediction", "expected", "rank")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_folder(parser, "a result folder of align; with --similarity, vectors too")
+    add_folder(parser, "a result folder of align or align-all; with --similarity, vectors too")
     parser.add_argument(
         "references", metavar="REFERENCE", nargs="*", default=[], help="dictionaries, scored as one"
     )

@@ -20,6 +20,7 @@ BAD_INPUT, FAILED_ALIGNMENT, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
 COMMANDS = {
     "demo": "Align the bundled English and French vectors, offline",
     "align": "Learn the mapping between two sets of word vectors",
+    "align-all": "Align every pair of many languages, or put them all in one space",
     "lookup": "Translate words",
     "dictionary": "Write the induced dictionary",
     "evaluate": "Score against a dictionary, or against similarity ratings",

@@ -7,13 +7,36 @@ from typing import Any
 
 from lexbridge import results
 from lexbridge.alignment.model import Alignment
+from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.vectors import Vectors
+from lexbridge.workflows.alignment_set import AlignmentSet, turned
+from lexbridge.workflows.naming import require_language
+from lexbridge.workflows.resuming import holds_a_set
 
 
-def load(folder: Location) -> Alignment:
+def load(folder: Location) -> Alignment | AlignmentSet:
     """The result in a folder."""
-    return Alignment.load(folder)
+    return AlignmentSet.load(folder) if holds_a_set(folder) else Alignment.load(folder)
+
+
+def load_pair(folder: Location, source: str | None = None, target: str | None = None) -> Alignment:
+    """The alignment from `source` to `target`. A folder that holds only one needs neither name."""
+    found = load(folder)
+    if isinstance(found, AlignmentSet):
+        if source is None or target is None:
+            example = "--from {} --to {}".format(*found.languages)
+            raise InputError(f"holds {', '.join(found.languages)}; choose two, as in {example}", folder)
+        return found.pair(source, target)
+    names = [found.source.language, found.target.language]
+    backward = {
+        require_language(name, names, flag, str(folder)) != own
+        for name, flag, own in zip((source, target), ("--from", "--to"), names, strict=True)
+        if name is not None
+    }
+    if len(backward) > 1:
+        raise InputError(f"--from and --to both name {source}; name two of {', '.join(names)}")
+    return turned(found) if True in backward else found
 
 
 def is_folder(location: Location) -> bool:
@@ -26,7 +49,7 @@ def info(location: Location, max_words: int | None = None, encoding: str = "utf-
         return {
             key: value
             for key, value in results.read_manifest(location).items()
-            if key not in ("data", "history")
+            if key not in ("data", "history", "hub_pairs")
         }
     vectors = Vectors.load(location, max_words, encoding)
     return {

@@ -107,20 +107,31 @@ def test_points_lie_on_their_ticks():
     assert chart.lines["a"] == [(x["1"], y["0"]), (x["3"], y["10"])] and y["10"] < y["0"]
 
 
-def test_a_set_shows_each_pair_s_best_run_both_ways(page, tmp_path):
+def test_a_set_shows_its_matrix_and_runs(page, tmp_path):
     scored = {"source": "en", "target": "fr", "folder": "en-fr", "seconds": 1.0, "agreement": None}
     runs = [
         scored | {"seed": 0, "verdict": "good", "p_at_1": 60.0, "p_at_1_reverse": 55.0, "best": True},
         scored | {"seed": 1, "verdict": "failed", "p_at_1": 0.0, "p_at_1_reverse": 0.0, "best": False},
-        {"source": "en", "target": "<i>\udcff", "seed": 0, "verdict": "error", "error": "cut <short>"},
+        {
+            "source": "en",
+            "target": "<i>\udcff",
+            "seed": 0,
+            "verdict": "error",
+            "error": "cut <short>",
+            "best": False,
+        },
     ]
     manifest = {"kind": "alignment-set", "format_version": 1, "languages": ["en", "fr", "<i>\udcff"]}
+    cells = [("en", "fr", "good", 60.0), ("fr", "en", "good", 55.0), ("en", "<i>\udcff", "error", None)]
+    keys = ("source", "target", "verdict", "p_at_1")
+    manifest["matrix"] = [dict(zip(keys, cell, strict=True), agreement=None) for cell in cells]
     (tmp_path / "lexbridge.json").write_text(json.dumps(manifest | {"runs": runs}))
     html = page(tmp_path)
+    assert re.findall('href="#run-(.)"', html) == ["1", "3", "1"]
     assert rows_of(html, "Pairs") == [
         ["en", "", "good P@1 60.0%", "error"],
         ["fr", "good P@1 55.0%", "", "not run"],
-        ["<i>\\udcff", "error", "not run", ""],
+        ["<i>\\udcff", "not run", "not run", ""],
     ]
     assert [row[2] for row in rows_of(html, "Runs")] == ["good", "failed", "error cut <short>"]
     with pytest.raises(lb.InputError, match="one pair"):
@@ -138,6 +149,8 @@ def test_the_command(planted, tmp_path, monkeypatch, capsys):
     for more in (["test.txt"], ["--reference", "test.txt", "--overwrite"]):
         assert main(command + more) == 0
         assert json.loads(capsys.readouterr().out)["p_at_1"] == 50
+    assert main(["report", "run", "--from", "target", "-o", "back.html"]) == 0
+    assert embedded((tmp_path / "back.html").read_text("utf-8"))[0][0] == "Été"
     before = (tmp_path / "page.html").read_bytes()
     for more in ([], ["missing.txt", "--overwrite"], ["test.txt", "--reference", "test.txt", "--overwrite"]):
         assert main(command + more) == 2

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
 
 from lexbridge import results
 from lexbridge.alignment.model import Alignment
@@ -15,8 +16,15 @@ from lexbridge.reports.alignment import alignment_page
 from lexbridge.reports.page import Page
 
 
+@runtime_checkable
+class Saved(Protocol):
+    """A result that lives in a folder, as that of `align_all` does."""
+
+    folder: Path
+
+
 def report(
-    result: Alignment | Location,
+    result: Alignment | Saved | Location,
     output: Location,
     reference: DictionaryLike | None = None,
     *,
@@ -30,7 +38,7 @@ def report(
     chosen = ReportOptions.resolve(options)
     require_absent(output, overwrite)
     with atomic_write(output) as stream:  # opened first, so that a bad path is refused before the work
-        page = _page_for(result, reference, chosen)
+        page = _page_for(result.folder if isinstance(result, Saved) else result, reference, chosen)
         stream.write(page.html.encode())
     return page.facts
 
@@ -41,5 +49,5 @@ def _page_for(result: Alignment | Location, reference: DictionaryLike | None, op
     if results.read_manifest(result)["kind"] != alignment_set.KIND:
         return alignment_page(Alignment.load(result), reference, options)
     if reference is not None:
-        raise InputError("a reference scores one pair; name that pair's folder inside this one", result)
+        raise InputError("a reference scores one pair; choose it with --from and --to", result)
     return alignment_set.set_page(result)

@@ -65,6 +65,10 @@ def show_facts(facts: Mapping[str, Any], indent: str = "") -> None:
         if isinstance(value, Mapping):
             say(f"{indent}{name}:")
             show_facts(value, indent + "  ")
+        elif isinstance(value, list) and value and isinstance(value[0], Mapping):
+            say(f"{indent}{name}:")
+            keys = list(dict.fromkeys(key for row in value for key in row))
+            show_table(keys, (["" if row.get(key) is None else row[key] for key in keys] for row in value))
         elif value not in (None, []):
             shown = " ".join(map(str, value)) if isinstance(value, list) else _cell(value, 3)
             say(f"{indent}{name}: {shown}")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import logging
 import os
+import re
+import socket
 from collections.abc import Callable
 from concurrent.futures import Future
 from importlib import import_module
@@ -17,12 +19,24 @@ from lexbridge.workflows.workers import KILLED, describe
 
 
 def import_ray(address: str) -> Any:
+    """Ray, once the address is known to be worth trying."""
     if address == "local" or os.path.isfile(address):  # noqa: PTH113 (Path.is_file raises on overlong names)
         raise InputError(f"--ray takes a cluster's address, not {address!r}; without one, put --ray last")
     try:
-        return import_module("ray")
+        ray = import_module("ray")
     except ImportError:
         raise InputError("--ray needs Ray; install it with: pip install 'lexbridge[cluster]'") from None
+    if found := re.fullmatch(r"(?:ray://)?\[?([^/\[\]]+)\]?:([0-9]{1,5})", address):
+        try:  # Ray itself would retry for minutes
+            socket.create_connection((found[1], int(found[2])), timeout=10).close()
+        except (OSError, OverflowError, UnicodeError) as error:
+            raise _unreachable(address, error) from None
+    return ray
+
+
+def _unreachable(address: str, error: Exception) -> InputError:
+    remedy = "start one with `ray start --head`, or check the address"
+    return InputError(f"no Ray cluster answers at {address!r} ({error}); {remedy}")
 
 
 class RayPool:
@@ -35,8 +49,7 @@ class RayPool:
             try:
                 ray.init(address=address, logging_level=logging.ERROR)
             except (OSError, RuntimeError, ValueError) as error:
-                remedy = "start one with `ray start --head`, or check the address"
-                raise InputError(f"no Ray cluster answers at {address!r} ({error}); {remedy}") from None
+                raise _unreachable(address, error) from None
         gpu = options.device.startswith("cuda")
         self.threads, self.device = options.threads or 1, "cuda" if gpu else "cpu"
         self.size = min(work, options.jobs or work)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from lexbridge.errors import InputError
 from lexbridge.progress import log
@@ -17,7 +17,7 @@ from lexbridge.progress import log
 K = TypeVar("K")
 KILLED = "the worker process died; if it ran out of memory, lower --jobs or --max-words"
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-# A container's own limit and use, in both versions of cgroups. Other systems have no such files.
+# A container's own limit and counters, in both versions of cgroups. Other systems have no such files.
 _CONTAINER = (("memory.max", "memory.stat"), ("memory/memory.limit_in_bytes", "memory/memory.stat"))
 
 
@@ -117,14 +117,11 @@ class LocalPool:
     def submit(self, lane: int, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         from joblib.externals.loky import ProcessPoolExecutor
 
-        future: Future[Any]
-        with suppress(KeyError, BrokenExecutor):
-            future = self._lanes[lane].submit(function, *arguments)
-            return future
+        with suppress(KeyError, BrokenExecutor):  # a lane that is new, or whose worker died
+            return cast(Future[Any], self._lanes[lane].submit(function, *arguments))
         limits = dict.fromkeys(_THREAD_COUNTS, str(self.threads))
         self._lanes[lane] = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=limits)
-        future = self._lanes[lane].submit(function, *arguments)
-        return future
+        return cast(Future[Any], self._lanes[lane].submit(function, *arguments))
 
     def explain(self, error: BaseException) -> str:
         return KILLED if isinstance(error, BrokenExecutor) else describe(error)

@@ -19,6 +19,19 @@ def test_procrustes_recovers_a_planted_rotation_and_is_orthogonal(target_dim):
     np.testing.assert_allclose(found @ found.T, np.eye(12), atol=1e-5)
 
 
+def test_a_decomposition_that_fails_in_float32_is_done_in_float64(monkeypatch):
+    real = torch.linalg.svd
+
+    def fragile(matrix, **options):
+        if matrix.dtype == torch.float32:
+            raise torch.linalg.LinAlgError("failed to converge")
+        return real(matrix, **options)
+
+    monkeypatch.setattr(torch.linalg, "svd", fragile)
+    swap = torch.eye(3).flip(0)
+    torch.testing.assert_close(procrustes(torch.eye(3), swap), swap)
+
+
 def test_reweighting_follows_the_four_published_steps():
     random = np.random.default_rng(1)
     x = random.standard_normal((300, 6)) * np.arange(1, 7)

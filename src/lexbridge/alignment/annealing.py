@@ -15,6 +15,7 @@ from torch import Tensor
 
 from lexbridge import runtime
 from lexbridge.alignment.reranking import log_rank
+from lexbridge.alignment.solvers import eigh, svd
 from lexbridge.search import csls_both_ways, mutual_pairs
 from lexbridge.search.rough import GROUP, rough_best
 
@@ -39,14 +40,14 @@ class Recipe:
 def principal(x: Tensor, components: int, whitening: float) -> Tensor:
     """The rows in their top principal components, partly whitened, at unit length."""
     centred = x - x.mean(0)
-    variances, axes = torch.linalg.eigh(centred.T @ centred)
+    variances, axes = eigh(centred.T @ centred)
     variances, axes = variances[-components:], axes[:, -components:]
     return F.normalize(centred @ (axes * (variances + 1e-4 * variances[-1] + 1e-12) ** (-whitening / 2)))
 
 
 def similarity_profiles(x: Tensor, quantiles: int | None = _QUANTILES) -> Tensor:
     """Each word's sorted similarities to its own language: no rotation changes them (Artetxe et al.)."""
-    u, s, _ = torch.linalg.svd(x, full_matrices=False)
+    u, s, _ = svd(x)
     kept = np.linspace(0, len(x) - 1, min(quantiles or len(x), len(x))).round().astype(np.int64)
     # numpy's vectorised sort is several times faster than torch's on the CPU.
     blocks = [np.sort((rows @ u.T).cpu().numpy())[:, kept] for rows in (u * s).split(1024)]
@@ -99,7 +100,7 @@ def anneal(x: Tensor, y: Tensor, covariance: Tensor, recipe: Recipe, random: tor
     """The mutual pairs that sampled self-learning reaches from the cross-covariance of some first pairs."""
     source, target = _Side(x, recipe), _Side(y, recipe)
     for share in np.geomspace(*recipe.samples, recipe.steps):
-        u, s, vh = torch.linalg.svd(covariance, full_matrices=False)
+        u, s, vh = svd(covariance)
         weights = (s / s[0].clamp_min(1e-12)) ** (recipe.power / 2)
         source.turn(u * weights)
         target.turn(vh.T * weights)

@@ -17,7 +17,7 @@ from lexbridge.alignment.self_learning import Paired
 from lexbridge.alignment.starts import FROM_PAIRS, RECIPES, Start, continued, from_maps, from_structure
 from lexbridge.options.alignment import AlignOptions
 
-_DECISIVE, _DECISIVE_LATER = 0.45, 0.33  # agreement that ends the search: early on, and after many starts
+_DECISIVE, _DECISIVE_LATER = 0.45, 0.3  # agreement that ends the search: early on, and after many starts
 _MANY_STARTS = 6
 _AT_ONCE = 2  # the same on every machine, so that the cores do not decide which starts are made
 _PROMISING = 0.04  # well above what unrelated starts reach

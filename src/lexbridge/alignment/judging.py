@@ -20,6 +20,7 @@ _HELD_OUT = (3.0, 15.0)  # P@1
 _CONTRADICTED = 5.0  # P@10 on a dictionary that is not about these vectors
 _ENOUGH_TO_CONTRADICT = 20
 _FEW_WORDS = 2000
+_WORDS_FOR_PROOF, _DIMENSIONS_FOR_PROOF = 100, 6  # below these, starts can agree on unrelated vectors
 
 
 def _level(figure: float, limits: tuple[float, float]) -> str:
@@ -88,8 +89,11 @@ class Findings:
         return True
 
     def verdict(self, problem: Problem, options: AlignOptions, supervised: bool) -> Verdict:
-        evidence, advice = list(self.evidence), list(self.advice)
+        level, evidence, advice = self.level, list(self.evidence), list(self.advice)
         for side in (problem.source, problem.target):
+            if len(side.vectors) < _WORDS_FOR_PROOF or side.vectors.dim < _DIMENSIONS_FOR_PROOF:
+                level = min(level, "doubtful", key=LEVELS.index)
+                evidence.append(f"{side.name} has too few words or dimensions for agreement to prove much.")
             if side.order is not None:
                 evidence.append(f"The rows of {side.name} do not seem to be in frequency order.")
                 advice.append(f"Sort the rows of {side.name} by frequency, most frequent word first.")
@@ -107,4 +111,4 @@ class Findings:
         advice.append(
             "Train both sets of vectors with one algorithm, on text of one kind, and on more of it."
         )
-        return Verdict(self.level, evidence, [] if self.level == "good" else advice)
+        return Verdict(level, evidence, [] if level == "good" else advice)

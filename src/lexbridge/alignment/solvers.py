@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -24,15 +26,31 @@ class Maps(NamedTuple):
         return cls(matrix, torch.eye(matrix.shape[1], device=matrix.device))
 
 
+def _decomposed(decompose: Callable[[Tensor], Any], matrix: Tensor) -> tuple[Tensor, ...]:
+    """LAPACK now and then fails to converge in float32 on a matrix of low rank."""
+    try:
+        return tuple(decompose(matrix))
+    except torch.linalg.LinAlgError:
+        return tuple(part.to(matrix.dtype) for part in decompose(matrix.double()))
+
+
+def svd(matrix: Tensor) -> tuple[Tensor, ...]:
+    return _decomposed(partial(torch.linalg.svd, full_matrices=False), matrix)
+
+
+def eigh(matrix: Tensor) -> tuple[Tensor, ...]:
+    return _decomposed(torch.linalg.eigh, matrix)
+
+
 def procrustes(x: Tensor, y: Tensor) -> Tensor:
     """The orthogonal W that brings `x @ W` closest to `y`: U Vᵀ, where U S Vᵀ = xᵀ y."""
-    u, _, vh = torch.linalg.svd(x.T @ y, full_matrices=False)
+    u, _, vh = svd(x.T @ y)
     return torch.mm(u, vh)
 
 
 def _roots(rows: Tensor, ridge: float) -> tuple[Tensor, Tensor]:
     """The whitening matrix of the rows, and its inverse."""
-    variances, axes = torch.linalg.eigh(rows.T @ rows)
+    variances, axes = eigh(rows.T @ rows)
     variances = variances / variances.mean().clamp_min(1e-12)
     deviations = (variances + ridge).clamp_min(1e-6).sqrt()
     return (axes / deviations) @ axes.T, (axes * deviations) @ axes.T
@@ -44,7 +62,7 @@ def reweighted(x: Tensor, y: Tensor, power: float = 0.5, ridge: float = 0.0) -> 
     Artetxe et al. 2018. `ridge` is added to the variances, as a share of their mean.
     """
     (whiten_x, restore_x), (whiten_y, restore_y) = _roots(x, ridge), _roots(y, ridge)
-    u, correlations, vh = torch.linalg.svd(whiten_x @ (x.T @ y) @ whiten_y, full_matrices=False)
+    u, correlations, vh = svd(whiten_x @ (x.T @ y) @ whiten_y)
     weights = (correlations / correlations[0].clamp_min(1e-12)) ** power
     return Maps(
         whiten_x @ (u * weights) @ (u.T @ restore_x @ u),

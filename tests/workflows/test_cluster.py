@@ -46,9 +46,10 @@ def address():
             cluster.shutdown()
 
 
-def test_pairs_are_aligned_on_ray(address, files, accuracy, tmp_path):
+def test_pairs_are_aligned_on_ray(address, files, accuracy, tmp_path, monkeypatch):
+    monkeypatch.setenv("RAY_ADDRESS", address)
     inputs = [files[name] for name in ("en", "fr", "de")]
-    assert main(["align-all", *inputs, "-o", str(tmp_path), "--hub", "en", "--ray", address]) == 0
+    assert main(["align-all", *inputs, "-o", str(tmp_path), "--hub", "en", "--ray"]) == 0
     assert accuracy(lb.load(tmp_path).pair("fr", "de")) > 0.98
 
 

@@ -64,7 +64,9 @@ def reweighted(x: Tensor, y: Tensor, power: float = 0.5, ridge: float = 0.0) -> 
     (whiten_x, restore_x), (whiten_y, restore_y) = _roots(x, ridge), _roots(y, ridge)
     u, correlations, vh = svd(whiten_x @ (x.T @ y) @ whiten_y)
     weights = (correlations / correlations[0].clamp_min(1e-12)) ** power
+    # Any common rotation will do. One side's own axes keep the coordinates even, which suits int8.
+    axes = vh if len(vh) == vh.shape[1] else u.T
     return Maps(
-        whiten_x @ (u * weights) @ (u.T @ restore_x @ u),
-        whiten_y @ (vh.T * weights) @ (vh @ restore_y @ vh.T),
+        whiten_x @ (u * weights) @ (u.T @ restore_x @ u) @ axes,
+        whiten_y @ (vh.T * weights) @ (vh @ restore_y @ vh.T) @ axes,
     )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import logging
-import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,23 +11,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from lexbridge import progress
+from lexbridge.visible import visible
 
-# Control characters, and those that reorder the text after them.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _SECONDS_BETWEEN_LINES = 10
 
 
-def inert(text: object) -> str:
-    """Text that a terminal shows and does not obey."""
-    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
-
-
 def say(text: str = "") -> None:
-    print(inert(text))
+    print(visible(text))
 
 
 def tell(text: str) -> None:
-    print(inert(text), file=sys.stderr, flush=True)
+    print(visible(text), file=sys.stderr, flush=True)
 
 
 def show_json(value: Mapping[str, Any]) -> None:
@@ -42,7 +35,7 @@ def _cell(value: object, digits: int) -> str:
 def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich.cells import cell_len
 
-    lines = [list(header), *([inert(_cell(value, 2)) for value in row] for row in rows)]
+    lines = [list(header), *([visible(_cell(value, 2)) for value in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     for line in lines:
@@ -115,7 +108,7 @@ class _Bars:
         live = self._live = self._live or Progress(
             console=Console(stderr=True), transient=True, redirect_stdout=False
         )
-        task = live.add_task(escape(inert(description)), total=total)
+        task = live.add_task(escape(visible(description)), total=total)
         live.start()
         try:
             yield lambda amount: live.advance(task, amount)

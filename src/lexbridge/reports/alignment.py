@@ -11,8 +11,9 @@ from lexbridge.options.report import ReportOptions
 from lexbridge.reports.accuracy import by_confidence, by_frequency
 from lexbridge.reports.curves import curves
 from lexbridge.reports.hubs import worst_hubs
-from lexbridge.reports.page import Page, render, visible
+from lexbridge.reports.page import Page, render
 from lexbridge.reports.plane import plane
+from lexbridge.visible import visible
 
 
 def _packed(entries: list[Entry]) -> list[Any]:

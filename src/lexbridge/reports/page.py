@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import re
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -13,9 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from lexbridge.version import __version__
-
-# What a browser would drop or obey, and the surrogates that UTF-8 cannot hold.
-_HIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from lexbridge.visible import visible
 
 
 class Page(NamedTuple):
@@ -23,12 +20,8 @@ class Page(NamedTuple):
     facts: dict[str, Any]  # its headline, for the caller
 
 
-def visible(text: str) -> str:
-    return _HIDDEN.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
-
-
 def _finalize(value: object) -> object:
-    return value if isinstance(value, Markup) else visible(str(value))
+    return value if isinstance(value, Markup) else visible(value)
 
 
 def _plain(value: object) -> str:

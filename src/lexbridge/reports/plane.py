@@ -11,7 +11,7 @@ from rich.cells import cell_len, set_cell_size
 from lexbridge.alignment.retrieval import Direction
 from lexbridge.alignment.space import Floats
 from lexbridge.dictionary import Entry
-from lexbridge.reports.page import visible
+from lexbridge.visible import visible
 
 _WIDTH, _HEIGHT, _MARGIN = 1000, 560, 30
 _DOTS, _PAIRS = 1500, 30

@@ -38,8 +38,8 @@ def top_k(
     worth_screening = hardware is not None or (area >= _SCREENING_PAYS and len(queries) >= _FEWEST_QUERIES)
     hardware = hardware or Hardware.of(queries.device)
     height, width = hardware.block
-    # Many neighbours need wide blocks, so that each block holds several groups per neighbour.
-    stretch = -(-8 * k // width)
+    # A wide block sets a high floor at once. That pays when the keys are few or the neighbours many.
+    stretch = max(-(-8 * k // width), 4 if len(keys) <= 8 * width or k > 16 else 1)
     height, width = max(1, height // stretch), width * stretch
     dtype = hardware.screening if worth_screening else torch.float32
     screen = Screen(queries, keys, bias, dtype, min(height, len(queries)) * min(width, len(keys)))

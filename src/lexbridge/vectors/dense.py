@@ -19,8 +19,8 @@ def lengths_of(rows: Matrix) -> NDArray[np.float64]:
 
 def unit(rows: Matrix) -> Matrix:
     """Rows at unit length. Zero rows stay zero."""
-    lengths = lengths_of(rows)
-    return np.asarray(rows / np.where(lengths > 0, lengths, 1)[:, None], dtype=np.float32)
+    limits = np.finfo(np.float32)
+    return rows / lengths_of(rows).clip(limits.smallest_subnormal, limits.max).astype(np.float32)[:, None]
 
 
 def score_blocks(queries: Matrix, keys: Matrix) -> Iterator[Matrix]:

@@ -61,7 +61,7 @@ class AdversarialOptions(ComputeOptions):
     restarts: int = _option(16, "most games to play, each from a new start", low=1)
     trial_refinements: int = _option(10, "restarts are compared after this many rounds of refinement", low=0)
     restart_agreement: float = _option(
-        0.3,
+        0.2,
         "stop once another restart shares this much of the best one's dictionary; 0 for never",
         low=0,
         high=1,

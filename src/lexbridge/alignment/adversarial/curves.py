@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from lexbridge.errors import InputError
+
 _EVENTS = "events.out.tfevents.adversarial"
 
 
@@ -30,6 +32,11 @@ class Curves:
             if name not in ("restart", "epoch"):
                 event.summary.value.add(tag=name, simple_value=value)
         path = self._folder / f"restart-{figures['restart']}" / self._name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab") as stream:
-            RecordWriter(stream).write(event.SerializeToString())
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("ab") as stream:
+                RecordWriter(stream).write(event.SerializeToString())
+        except OSError as error:
+            raise InputError(
+                f"cannot be written ({error.strerror}); put that right and run again", path
+            ) from None

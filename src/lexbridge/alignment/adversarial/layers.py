@@ -25,7 +25,7 @@ class Linear:
         return gradient @ self._rough
 
     def learn(self, inputs: Tensor, gradient: Tensor, rate: float) -> None:
-        self.bias.step(gradient.sum(0), rate)
+        self.bias.step(gradient.sum(0, dtype=torch.float32), rate)
         torch.mm(gradient.T, inputs, out=self._product)
         self.weight.step(self._gradient.copy_(self._product), rate)
         self.settle()
@@ -60,7 +60,7 @@ class DeferredLinear(Linear):
         return below.addmm_(gradient @ steps.T, seen) if self._waiting else below
 
     def learn(self, inputs: Tensor, gradient: Tensor, rate: float) -> None:
-        self.bias.step(gradient.sum(0), rate)
+        self.bias.step(gradient.sum(0, dtype=torch.float32), rate)
         rows = slice(self._waiting, self._waiting + len(inputs))
         self._steps[rows], self._inputs[rows], self._waiting = gradient * -rate, inputs, rows.stop
         if self._waiting + len(inputs) > len(self._inputs):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import torch
 from torch import Tensor
 
@@ -31,11 +29,11 @@ class Adam(Sgd):
         return [self.values, self._mean, self._square, self._steps]
 
     def step(self, gradient: Tensor, rate: float) -> None:
-        steps, gradient = int(self._steps.add_(1)), gradient.float()
+        steps = int(self._steps.add_(1))
         self._mean.lerp_(gradient, 1 - _MOMENTUM)
         self._square.lerp_(gradient * gradient, 1 - _SMOOTHING)
-        rate *= math.sqrt(1 - _SMOOTHING**steps) / (1 - _MOMENTUM**steps)
-        self.values.addcdiv_(self._mean, self._square.sqrt().add_(1e-8), value=-rate)
+        deviation = (self._square / (1 - _SMOOTHING**steps)).sqrt_().add_(1e-8)
+        self.values.addcdiv_(self._mean, deviation, value=-rate / (1 - _MOMENTUM**steps))
 
 
 OPTIMIZERS = {"sgd": Sgd, "adam": Adam}

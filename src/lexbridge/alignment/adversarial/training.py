@@ -73,7 +73,9 @@ class _Run:
             return None
         figures, matrix = played
         watched = monitor(self.arena.lift(matrix)) if monitor else {}
-        figures |= {name: float(value) for name, value in watched.items() if math.isfinite(value)}
+        for name, value in watched.items():
+            if math.isfinite(value):
+                figures.setdefault(name, float(value))
         self.history.append(figures)
         if self.options.restarts == 1:
             progress.log.info("Epoch %d: %s", figures["epoch"], _described(figures))

@@ -82,3 +82,11 @@ def test_round_trip(tmp_path_factory, format, pairs):
     if format == "muse":
         pairs = [pair for pair in pairs if not any(map(str.isspace, "".join(pair)))]
     assert Dictionary.load(path).pairs == list(dict.fromkeys(pairs))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_induced_rows_are_counted(file, format):
+    entries = [ENTRIES[0], Entry("cat", "chat", 0.5, 0.5, False), Entry("induit", "induced", 1, 1, True)]
+    loaded = Dictionary.load(file(written(entries, format)))
+    assert loaded.induced == loaded.swapped().induced == (0 if format == "muse" else 1)
+    assert Dictionary.coerce(iter(entries)).induced == 1

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 from unicodedata import normalize
 
+from lexbridge.dictionary.entries import Entry
 from lexbridge.dictionary.reading import read_pairs
 from lexbridge.errors import InputError
 from lexbridge.files import Location
@@ -17,16 +18,20 @@ DictionaryLike: TypeAlias = (
 
 
 class Dictionary:
-    """Pairs in NFC, in the order given, each once. `origin` is the file that they came from."""
+    """Pairs in NFC, in the order given, each once. `origin` is the file that they came from.
 
-    def __init__(self, pairs: Iterable[Sequence[str]], origin: str | None = None) -> None:
+    `induced` counts the rows that are marked as lexbridge's own guesses.
+    """
+
+    def __init__(self, pairs: Iterable[Sequence[str]], origin: str | None = None, induced: int = 0) -> None:
         self.pairs: list[tuple[str, str]] = list(dict.fromkeys(map(_pair, pairs)))
-        self.origin = origin
+        self.origin, self.induced = origin, induced
 
     @classmethod
     def load(cls, location: Location, encoding: str = "utf-8-sig") -> Dictionary:
         """Read a table of words and translations, or JSON Lines. The content tells which."""
-        return cls(read_pairs(location, encoding), os.fspath(location))
+        pairs, induced = read_pairs(location, encoding)
+        return cls(pairs, os.fspath(location), induced)
 
     @classmethod
     def coerce(cls, thing: DictionaryLike, encoding: str = "utf-8-sig") -> Dictionary:
@@ -39,10 +44,11 @@ class Dictionary:
             return cls((word, other) for word, value in thing.items() for other in _several(value))
         if not isinstance(thing, Iterable):
             raise InputError(f"{thing!r} is not a dictionary; give a path, pairs of words or a mapping")
-        return cls(thing)
+        items: list[Any] = list(thing)
+        return cls(items, induced=sum(isinstance(item, Entry) and not item.given for item in items))
 
     def swapped(self) -> Dictionary:
-        return Dictionary(((translation, word) for word, translation in self), self.origin)
+        return Dictionary(((translation, word) for word, translation in self), self.origin, self.induced)
 
     def __len__(self) -> int:
         return len(self.pairs)

@@ -16,21 +16,22 @@ _EXPECTED = "a word and its translation"
 _LONGEST_PHRASES = 10  # words on both sides together; a file of mostly longer rows is not a dictionary
 
 
-def read_pairs(location: Location, encoding: str) -> list[tuple[str, str]]:
+def read_pairs(location: Location, encoding: str) -> tuple[list[tuple[str, str]], int]:
+    """The pairs, and how many of them `write_entries` marked as induced."""
     refuse_workbook(location)
     lines = read_lines(location, encoding)
     head = list(islice(lines, 10))
     is_json = _json_object(next((line for line in head if line.strip()), ""))
     rows = list((_json_rows if is_json else _table_rows)(chain(head, lines), location))
-    pairs = [(word, translation) for _, word, translation in rows if word and translation]
+    pairs = [(word, translation) for _, word, translation, _ in rows if word and translation]
     if not pairs:
         raise InputError(f"has no complete pair; it should have {_EXPECTED} on each line", location)
     if len(pairs) < len(rows):
         # Emptying a cell is how people strike out a wrong row in a spreadsheet.
-        first = next(line for line, word, translation in rows if not (word and translation))
+        first = next(line for line, word, translation, _ in rows if not (word and translation))
         skipped = len(rows) - len(pairs)
         log.warning("%s: skipped %d rows with an empty side, the first on line %d", location, skipped, first)
-    return pairs
+    return pairs, sum(induced for _, word, translation, induced in rows if word and translation)
 
 
 def _json_object(line: str) -> dict[str, object]:
@@ -41,19 +42,19 @@ def _json_object(line: str) -> dict[str, object]:
     return value if isinstance(value, dict) else {}
 
 
-def _json_rows(lines: Iterable[str], location: Location) -> Iterator[tuple[int, str, str]]:
+def _json_rows(lines: Iterable[str], location: Location) -> Iterator[tuple[int, str, str, bool]]:
     for line, text in enumerate(lines, 1):
         if not text.strip():
             continue
-        match _json_object(text):
+        match row := _json_object(text):
             case {"word": str(word), "translation": str(other)} | {"source": str(word), "target": str(other)}:
-                yield line, word, other
+                yield line, word, other, row.get("given") is False
             case _:
                 remedy = 'write each line as {"word": "cat", "translation": "chat"}'
                 raise InputError(f"is not a JSON object with {_EXPECTED}; {remedy}", location, line)
 
 
-def _table_rows(lines: Iterator[str], location: Location) -> Iterator[tuple[int, str, str]]:
+def _table_rows(lines: Iterator[str], location: Location) -> Iterator[tuple[int, str, str, bool]]:
     table = read_table(lines, location, _EXPECTED)
     sample = [row.cells[:2] for row in table.rows[:200]]
     numbers = sum(is_number(second) and not is_number(first) for first, second in sample)
@@ -70,4 +71,4 @@ def _table_rows(lines: Iterator[str], location: Location) -> Iterator[tuple[int,
                 location,
                 line,
             )
-        yield line, cells[0], cells[1]
+        yield line, cells[0], cells[1], "induced" in cells[2:]

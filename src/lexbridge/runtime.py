@@ -61,6 +61,10 @@ def computing(options: ComputeOptions) -> Iterator[torch.device]:
     try:
         with torch.no_grad(), threadpool_limits(options.threads, "blas"):
             yield device
+    except RuntimeError as error:  # torch's CPU allocator has no error type of its own
+        if isinstance(error, torch.OutOfMemoryError) or "DefaultCPUAllocator" in str(error):
+            raise MemoryError(str(error)) from error
+        raise
     finally:
         torch.set_num_threads(before)
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -141,3 +143,80 @@ def test_neighbours_equal_gensims(planted):
     assert [word for word, _ in found] == [word for word, _ in expected]
     np.testing.assert_allclose([s for _, s in found], [s for _, s in expected], atol=1e-5)
     assert (unknown, again) == ([], found)
+
+
+def renamed(space, names):
+    words = [names.get(word, word) for word in space.words]
+    return replace(space, vectors=lb.Vectors(words, space.vectors.array))
+
+
+def test_given_pairs_match_case_as_training_does_and_none_is_lost(aligned):
+    names = {f"s{row}": f"Name{row}" for row in range(30)}
+    given = [(name, "t1") for name in names.values()] + [
+        ("Bill", "Guillaume"),
+        ("Haus", "maison"),
+        ("haus", "t6"),
+    ]
+    cased = replace(
+        aligned, source=renamed(aligned.source, names | {"s40": "bill", "s41": "haus"}), given=given
+    )
+    assert not cased.lookup("bill")[0].given
+    for pairs in (given, given[-2:]):  # case is meant in the first, and folded in the second
+        assert {e[:2] for e in replace(cased, given=pairs).dictionary() if e.given} == set(pairs)
+
+
+def test_the_dictionary_holds_every_given_pair_whatever_k(aligned):
+    alignment = replace(aligned, given=[("s0", "a"), ("s0", "b"), ("s0", "c")])
+    for options, induced in ({"k": 1}, 0), ({"k": 5}, 2), ({"mutual": True}, 0):
+        found = alignment.dictionary(max_words=1, **options)
+        assert [entry.given for entry in found] == [True] * 3 + [False] * induced
+    assert len(alignment.lookup("s0", k=2)) == 2
+
+
+def test_a_long_list_begins_as_a_short_one_does(noisily_aligned):
+    link, words = noisily_aligned.link, [f"s{row}" for row in range(200, 900, 5)]
+    twins = link.source._replace(twin=np.arange(900) - 300 * (np.arange(900) < 300))
+    spelling = np.random.default_rng(0).uniform(0, 9, np.shape(link.reranker.spelling)).tolist()
+    link = link._replace(source=twins, reranker=replace(link.reranker, spelling=spelling))
+    alignment = replace(noisily_aligned, link=link)
+    lists = (
+        alignment.lookup_many(words, 50),
+        alignment.lookup_many(words, 900),
+        alignment.lookup_many(words, 900, retrieval="csls"),
+    )
+    for short, long, plain in zip(*lists, strict=True):
+        assert long[:50] == short
+        assert len({entry.translation for entry in long}) == 900
+        assert [entry.score for entry in long] == sorted((entry.score for entry in long), reverse=True)
+        first = {entry.translation for entry in long[:51]}
+        assert [e.translation for e in long[51:]] == [
+            e.translation for e in plain if e.translation not in first
+        ]
+
+
+def test_only_the_winners_are_translated_back(aligned, monkeypatch):
+    asked, best = [], retrieval.Direction.best
+    monkeypatch.setattr(
+        retrieval.Direction, "best", lambda self, rows, k: asked.append(len(rows)) or best(self, rows, k)
+    )
+    assert len(list(aligned.dictionary(5, mutual=True, max_words=7))) == 7
+    assert asked == [7, 7]
+
+
+def test_an_export_is_whole_or_absent(aligned, tmp_path):
+    with pytest.raises(lb.InputError, match="cannot hold"):
+        replace(aligned, target=renamed(aligned.target, {"t9": "a b"})).export(tmp_path, "binary")
+    assert not list(tmp_path.iterdir())
+
+
+def test_one_and_many_are_told_apart(aligned, planted):
+    for call, argument in (
+        (aligned.lookup_many, "s1"),
+        (aligned.lookup, ["s1"]),
+        (aligned.source.project, [1]),
+    ):
+        with pytest.raises(lb.InputError, match="takes"):
+            call(argument)
+    np.testing.assert_allclose(
+        aligned.source.project(planted[0]["s7"]), aligned.source.vectors["s7"], atol=1e-6
+    )

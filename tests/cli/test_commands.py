@@ -1,13 +1,16 @@
+import io
 import json
 import subprocess
 import sys
 import tomllib
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import lexbridge as lb
-from lexbridge.cli.demo import VECTORS
+from lexbridge.cli.demo import VECTORS, _holds_the_demo
 from lexbridge.cli.main import COMMANDS
 from lexbridge.languages import language_of
 
@@ -65,9 +68,9 @@ def test_a_written_dictionary_can_be_read_back(command, here, planted, name):
 
 def test_errors_are_listed(command, here, planted):
     (here / "wrong.txt").write_text(f"s1 {planted[2][1][1]}\ns2 t599\n")
-    listed = rows(command("evaluate", "done", "wrong.txt", "--errors")[1])
-    assert listed[0][:3] == ["s2", planted[2][2][1], "t599"]
-    assert listed[2][0].startswith("P@1 50.0")
+    _, out, err = command("evaluate", "done", "wrong.txt", "--errors")
+    assert [row[:3] for row in rows(out)] == [["s2", planted[2][2][1], "t599"]]
+    assert "P@1 50.0" in err
 
 
 def test_unknown_words_are_named(command, here):
@@ -105,6 +108,14 @@ def test_a_flag_beats_the_file_which_beats_the_preset(command, here):
         ("align xx.vec yy.bin.gz -o done", "--overwrite"),
         ("align xx.vec yy.bin.gz -o out --threads 0", "at least 1"),
         ("align xx.vec yy.bin.gz -o out --config pairs.txt", "not valid TOML"),
+        ("align xx.vec yy.bin.gz -o out --config paths.toml", "'dictionary' is an argument, not an option"),
+        ("align xx.vec yy.bin.gz -o out --config odd.toml", "--help lists them"),
+        ("lookup done s1 --config latin.toml", "save it as UTF-8"),
+        ("lookup done --write-config s1 s2", "ends in .toml"),
+        ("align yy.bin.gz xx.vec -o out --dictionary pairs.txt", "swap the columns"),
+        ("evaluate done pairs.txt --reverse", "swap the columns, or drop --reverse"),
+        ("dictionary done -o out.xlsx", "are not written"),
+        ("align prose.txt xx.vec -o out", "looks like text, not word vectors; run `lexbridge embed`"),
         ("lookup absent s1", "no such folder"),
         ("lookup . s1", "not a result folder"),
         ("evaluate done", "name a reference"),
@@ -112,6 +123,12 @@ def test_a_flag_beats_the_file_which_beats_the_preset(command, here):
     ],
 )
 def test_bad_input_exits_2_with_its_cause(command, here, arguments, message):
+    (here / "paths.toml").write_text('dictionary = "pairs.txt"')
+    (here / "odd.toml").write_text("zzz = 1")
+    (here / "latin.toml").write_bytes(b"# caf\xe9")
+    (here / "prose.txt").write_text(
+        "Chapter 1\n\nIt was a dark and stormy night;\nthe rain fell in torrents.\n"
+    )
     status, out, err = command(*arguments.split())
     assert (status, out, message in err) == (2, "", True)
 
@@ -153,3 +170,46 @@ def test_every_command_has_help_without_torch():
 )
 def test_languages_are_named_after_their_files(origin, name):
     assert language_of(origin, "?") == name
+
+
+@pytest.mark.parametrize("arguments", ["lookup done", "neighbors xx.safetensors"])
+def test_stdin_is_read_in_the_given_encoding(command, here, planted, monkeypatch, arguments):
+    planted[0].save("xx.safetensors")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("s1\n".encode("utf-16"))))
+    assert rows(command(*arguments.split(), "--encoding", "utf-16")[1])[0][0] == "s1"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full")
+@pytest.mark.parametrize("ending", ["s1 >/dev/full", "s1 >&-", "<&-"])
+def test_unusable_streams_give_one_message(here, ending):
+    script = f'"$0" -m lexbridge lookup done {ending}'
+    done = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n"), "cannot be" in done.stderr) == (2, 1, True)
+
+
+def test_a_terminal_gets_the_format_that_was_asked_for(command, here, aligned, monkeypatch):
+    replace(aligned, given=[("s0", "\x1b[2J")]).save("odd")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert command("dictionary", "odd", "--format", "muse", "--max-words", 1)[1] == "s0 \\x1b[2J\n"
+
+
+@pytest.mark.parametrize(
+    ("target", "more", "replaced"),
+    [
+        (VECTORS / "fr.safetensors", {}, True),
+        ("de.vec", {}, False),
+        (VECTORS / "fr.safetensors", {"dictionary": {}}, False),
+    ],
+)
+def test_the_demo_replaces_only_its_own_result(aligned, tmp_path, target, more, replaced):
+    inputs = {"source": {"origin": str(VECTORS / "en.safetensors")}, "target": {"origin": str(target)}}
+    replace(aligned, record=aligned.record | {"inputs": inputs | more}).save(tmp_path / "out")
+    assert _holds_the_demo(tmp_path / "out") == replaced
+
+
+@pytest.mark.parametrize(
+    ("method", "recorded"), [("auto", False), ("self-learning", False), ("procrustes", True)]
+)
+def test_refinement_is_recorded_only_where_it_is_used(command, method, recorded):
+    out = command("align", "a", "b", "-o", "o", "--method", method, "--write-config")[1]
+    assert ("refinement" in out) == recorded

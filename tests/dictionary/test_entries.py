@@ -11,23 +11,21 @@ from lexbridge.errors import InputError
 ENTRIES = [Entry("summer", "été", 0.5, 1.0, True), Entry("=1+1", 'a, "b"', -0.25, 0.125, False)]
 
 
-def written(entries, format, **options):
+def written(entries, format):
     stream = io.BytesIO()
-    write_entries(entries, stream, format, **options)
+    write_entries(entries, stream, format)
     return stream.getvalue().decode()
 
 
 def test_tsv():
     rows = 'summer\tété\t0.5000\t1.0000\tgiven\n=1+1\ta, "b"\t-0.2500\t0.1250\tinduced\n'
     assert written(ENTRIES, "tsv") == rows
-    assert written(ENTRIES, "tsv", header=True) == "word\ttranslation\tscore\tconfidence\torigin\n" + rows
     assert written([Entry("a\tb", "c\r\n", 0, 0, False)], "tsv") == "a␉b\tc␍␊\t0.0000\t0.0000\tinduced\n"
 
 
 def test_csv():
     rows = 'summer,été,0.5000,1.0000,given\r\n\'=1+1,"a, ""b""",-0.2500,0.1250,induced\r\n'
     assert written(ENTRIES, "csv") == "\ufeffword,translation,score,confidence,origin\r\n" + rows
-    assert written(ENTRIES, "csv", header=False) == rows
 
 
 def test_jsonl():
@@ -90,3 +88,12 @@ def test_induced_rows_are_counted(file, format):
     loaded = Dictionary.load(file(written(entries, format)))
     assert loaded.induced == loaded.swapped().induced == (0 if format == "muse" else 1)
     assert Dictionary.coerce(iter(entries)).induced == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "chosen"), [("a.json", None), ("a.XLSX", None), ("a.xml.gz", None), ("a.tsv.zst", "tsv")]
+)
+def test_names_of_other_formats_are_refused(name, chosen):
+    with pytest.raises(InputError, match="are not written"):
+        format_of(name, chosen)
+    assert (format_of("a.json", "jsonl"), format_of("words.en-fr")) == ("jsonl", "tsv")

@@ -31,35 +31,29 @@ def test_several_translations_and_coverage():
     result = matched(
         "cat chat, cat minou, cat félin, dog chien, cow vache, eel chat", "dog cat cow", "minou chat chien"
     )
-    assert result == Matched([(1, 1), (1, 0), (0, 2)], {1: {0, 1}, 0: {2}}, 4, 50.0, 0, "exact")
+    assert result == Matched([(1, 1), (1, 0), (0, 2)], {1: {0, 1}, 0: {2}}, 4, 50.0, "exact")
 
 
 @pytest.mark.parametrize(
-    ("pairs", "source", "target", "rows", "accepted", "folded", "matching"),
+    ("pairs", "source", "target", "rows", "accepted", "matching"),
     [
-        ("house haus", "house", "Haus haus", [(0, 1)], {0: {0, 1}}, 0, "case-folded"),
-        ("paris paris", "PARIS Paris", "x Paris", [(0, 1)], {0: {1}}, 1, "case-folded"),
-        ("Sie you, sie she", "sie", "she you", [(0, 1), (0, 0)], {0: {0, 1}}, 1, "case-folded"),
+        ("house haus", "house", "Haus haus", [(0, 1)], {0: {0, 1}}, "case-folded"),
+        ("paris paris", "PARIS Paris", "x Paris", [(0, 1)], {0: {1}}, "case-folded"),
+        ("Sie you, sie she", "sie", "she you", [(0, 1), (0, 0)], {0: {0, 1}}, "case-folded"),
         (
             "house Haus, eat essen",
             "house eat",
             "haus Haus Essen essen",
             [(0, 1), (1, 3)],
             {0: {1}, 1: {3}},
-            0,
             "exact",
         ),
-        ("HOUSE HAUS", "house Paris", "Haus", [(0, 0)], {0: {0}}, 1, "case-folded"),
+        ("HOUSE HAUS", "house Paris", "Haus", [(0, 0)], {0: {0}}, "case-folded"),
     ],
 )
-def test_case(pairs, source, target, rows, accepted, folded, matching):
+def test_case(pairs, source, target, rows, accepted, matching):
     result = matched(pairs, source, target)
-    assert (result.pairs, result.accepted, result.case_folded, result.matching) == (
-        rows,
-        accepted,
-        folded,
-        matching,
-    )
+    assert (result.pairs, result.accepted, result.matching) == (rows, accepted, matching)
 
 
 def test_case_is_meant_where_both_follow_the_same_conventions():
@@ -101,5 +95,7 @@ def test_empty_dictionary():
 def test_swapped_columns_behind_identical_strings(caplog):
     matched("cat chat, dog chien, taxi taxi", "cat dog taxi", "chat chien taxi")
     assert not caplog.text
-    assert matched("chat cat, chien dog, taxi taxi", "cat dog taxi", "chat chien taxi").pairs == [(2, 2)]
-    assert "2 would be with the columns swapped" in caplog.text
+    with pytest.raises(InputError, match="2 would be with the columns swapped; swap the columns"):
+        matched("chat cat, chien dog, taxi taxi", "cat dog taxi", "chat chien taxi")
+    assert matched("a A1, B1 b, C1 c, D1 d, E1 e", "a b c d e", "A1 B1 C1 D1 E1").pairs == [(0, 0)]
+    assert "4 would be with the columns swapped" in caplog.text

@@ -51,3 +51,8 @@ def test_broken_files_are_explained(file, text, message):
 def test_real_ratings(data, name, count, first):
     ratings = Ratings.load(data / "samples" / f"similarity.{name}.csv")
     assert (len(ratings), ratings.rows[0]) == (count, first)
+
+
+def test_one_untagged_word_does_not_keep_the_suffixes(file):
+    rows = Ratings.load(file("sun-n day-n 4\n" * 9 + "rock-n roll 5\n")).rows
+    assert rows[-2:] == [("sun", "day", 4), ("rock", "roll", 5)]

@@ -5,7 +5,8 @@ import torch.nn.functional as F
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexbridge.runtime import Hardware
+from lexbridge.options import ComputeOptions
+from lexbridge.runtime import Hardware, computing
 from lexbridge.search import csls_both_ways, mutual_pairs, nearest, top_k
 from lexbridge.search.rough import rough_best
 
@@ -102,6 +103,26 @@ def test_rough_best_is_the_argmax_of_its_own_precision(precision):
 
 
 def test_capping_onednn_switches_low_precision_off(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True, "avx512_vnni": True})
+    monkeypatch.setenv("ONEDNN_MAX_CPU_ISA", "ALL")
+    hardware = Hardware.of(torch.device("cpu"))
+    assert (hardware.screening, hardware.rough) == (torch.int8, torch.bfloat16)
     monkeypatch.setenv("ONEDNN_MAX_CPU_ISA", "AVX2")
     hardware = Hardware.of(torch.device("cpu"))
     assert hardware.screening == hardware.rough == torch.float32
+
+
+@pytest.mark.parametrize("precision", PRECISIONS)
+def test_plain_vectors_never_need_the_exhaustive_search(precision, monkeypatch):
+    monkeypatch.setattr(nearest, "_exhaustive", lambda *_: pytest.fail("the screen gave up"))
+    top_k(points(100, 48, 2), points(3000, 48, 3), 10, hardware=Hardware(precision, precision, (64, 512)))
+
+
+def test_torch_running_out_of_memory_is_a_memory_error():
+    options = ComputeOptions(device="cpu")
+    with pytest.raises(MemoryError), computing(options):
+        torch.empty(1 << 60, dtype=torch.int8)
+    with pytest.raises(MemoryError), computing(options):
+        raise torch.OutOfMemoryError("CUDA out of memory")
+    with pytest.raises(RuntimeError), computing(options):
+        torch.ones(2) @ torch.ones(3)

@@ -58,7 +58,8 @@ class Scores:
 
 def evaluate(direction: Direction, reference: Dictionary, given: Collection[int], verdict: str) -> Scores:
     """Score the induced translations. `given` holds the rows that the training dictionary translated."""
-    matched = match(reference, direction.source.index, direction.target.index)
+    turn = f"{'drop' if direction.options.reverse else 'add'} --reverse"
+    matched = match(reference, direction.source.index, direction.target.index, turn)
     unseen = {row: right for row, right in matched.accepted.items() if row not in given}
     if overlap := len(matched.accepted) - len(unseen):
         effect = (

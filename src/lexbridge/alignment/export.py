@@ -8,6 +8,7 @@ from lexbridge.alignment.space import Floats, Space
 from lexbridge.alignment.storage import write_tensors
 from lexbridge.errors import InputError
 from lexbridge.files import Location, require_absent
+from lexbridge.vectors.saving import check_words
 
 SUFFIXES = {"text": ".vec", "glove": ".txt", "binary": ".bin", "native": ".safetensors"}
 
@@ -22,6 +23,8 @@ def export(
     paths["maps"] = Path(folder, "maps.safetensors")
     for path in paths.values():
         require_absent(path, overwrite)
+    for side, space in spaces.items():
+        check_words(space.words, space.vectors.array, format, str(paths[side]))
     tensors = {} if unrefined is None else {"unrefined_matrix": unrefined}
     for side, space in spaces.items():
         space.vectors.save(paths[side], format)

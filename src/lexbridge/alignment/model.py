@@ -16,6 +16,7 @@ from lexbridge.alignment.retrieval import Direction, Link
 from lexbridge.alignment.space import Floats, Space
 from lexbridge.alignment.verdict import Verdict
 from lexbridge.dictionary import Dictionary, DictionaryLike, Entry, Ratings
+from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.options.alignment import DictionaryOptions, EvaluateOptions, LookupOptions, RetrievalOptions
 from lexbridge.progress import log
@@ -48,21 +49,32 @@ class Alignment:
 
     def lookup_many(self, words: Iterable[str], k: int = 5, **options: Any) -> list[list[Entry]]:
         chosen = LookupOptions.resolve({"k": k, **options})
-        direction, given = self._facing(chosen, chosen.reverse)
+        if isinstance(words, str) or not isinstance(words, Iterable):
+            raise InputError(f"lookup_many takes a list of words, not {words!r}; lookup takes one word")
         words = list(words)
+        if odd := [word for word in words if not isinstance(word, str)]:
+            raise InputError(f"{odd[0]!r} is not a word; lookup takes one string, and lookup_many a list")
+        return self._look_up(words, chosen.k, chosen, chosen.reverse)
+
+    def _look_up(
+        self, words: list[str], k: int, options: RetrievalOptions, reverse: bool
+    ) -> list[list[Entry]]:
+        direction, given = self._facing(options, reverse)
         rows = [-1 if (row := direction.source.index.find(word)) is None else row for word in words]
-        return list(translations(direction, given, words, np.array(rows, dtype=np.int64), chosen.k))
+        return [found[:k] for found in translations(direction, given, words, np.array(rows, np.int64), k)]
 
     def dictionary(self, k: int = 1, **options: Any) -> Iterator[Entry]:
         """Every word's translations, streamed. Also takes `mutual`, `min_confidence` and `max_words`."""
         chosen = DictionaryOptions.resolve({"k": k, **options})
-        lists = whole_dictionary(*self._facing(chosen, chosen.reverse), chosen.k, chosen.max_words)
-        entries = (entry for found in lists for entry in found[: 1 if chosen.mutual else None])
-        if chosen.mutual:
-            backward = whole_dictionary(*self._facing(chosen, not chosen.reverse), 1, None)
-            best = {found[0].word: found[0].translation for found in backward}
-            entries = (entry for entry in entries if entry.given or best.get(entry.translation) == entry.word)
-        return (entry for entry in entries if entry.confidence >= chosen.min_confidence)
+        k = 1 if chosen.mutual else chosen.k
+        lists = whole_dictionary(*self._facing(chosen, chosen.reverse), k, chosen.max_words)
+        entries = (entry for found in lists for entry in found if entry.confidence >= chosen.min_confidence)
+        if not chosen.mutual:
+            return entries
+        forward = list(entries)
+        winners = list(dict.fromkeys(entry.translation for entry in forward if not entry.given))
+        back = {found[0][:2] for found in self._look_up(winners, 1, chosen, not chosen.reverse)}
+        return (entry for entry in forward if entry.given or (entry.translation, entry.word) in back)
 
     def evaluate(self, reference: DictionaryLike, **options: Any) -> Scores:
         """Score against a dictionary, leaving out the words whose translations were given."""
@@ -105,8 +117,8 @@ class Alignment:
     def _facing(self, options: RetrievalOptions, reverse: bool) -> tuple[Direction, Given]:
         direction = self.direction(options, reverse)
         if reverse not in self._given:
-            pairs = [(other, word) for word, other in self.given] if reverse else self.given
-            self._given[reverse] = Given(pairs, direction.source)
+            pairs = Dictionary(self.given)
+            self._given[reverse] = Given(pairs.swapped() if reverse else pairs, direction)
         return direction, self._given[reverse]
 
     @cached_property

@@ -63,12 +63,24 @@ class Direction:
             for start in range(0, len(rows), step):
                 batch = rows[start : start + step]
                 columns, cosines = self.shortlist(batch, width, bulk)
-                scores, signs = self.judge(batch, columns, cosines)
-                chances = np.zeros_like(scores) if self.failed else confidence.confidence(signs)
+                scores, chances = self._rank(batch, columns, cosines, max(width - SHORTLIST, 0))
                 order = np.argsort(-scores, axis=1, kind="stable")[:, : min(k, width)]
                 ordered = np.arange(len(batch))[:, None], order
                 yield Candidates(batch, columns[ordered], scores[ordered], chances[ordered])
                 advance(len(batch))
+
+    def _rank(self, rows: Rows, columns: Rows, cosines: Floats, extra: int) -> tuple[Floats, Floats]:
+        """Scores and confidence. The last `extra` candidates keep their order, and cannot sway the others."""
+        head = columns.shape[1] - extra
+        scores, signs = self.judge(rows, columns[:, :head], cosines[:, :head])
+        chances = confidence.confidence(signs)
+        if extra:
+            plain = cosines if self.options.retrieval == "nn" else self._csls(rows, columns, cosines)
+            floor = np.where(np.isfinite(scores), scores, np.inf).min(1, keepdims=True)
+            scores = np.column_stack([scores, np.minimum(plain[:, head:], floor)])
+            among_all = confidence.confidence(self.judge(rows, columns, cosines)[1])
+            chances = np.column_stack([chances, among_all[:, head:]])
+        return scores, np.zeros_like(chances) if self.failed else chances
 
     def plain_scores(self, rows: Rows) -> Iterator[Floats]:
         """Dense scores that order every target as CSLS does (or the cosine), a few rows at a time."""
@@ -81,17 +93,19 @@ class Direction:
         return self.link.target.penalty * np.float32(0 if self.options.retrieval == "nn" else -0.5)
 
     def shortlist(self, rows: Rows, width: int, bulk: bool) -> tuple[Rows, Floats]:
-        """The best targets by their plain score, then the word's twin, with their cosines."""
+        """The best targets by plain score, with the word's twin after the first SHORTLIST; and cosines."""
         columns, scores = self._search(rows, width) if bulk else self._scan(rows, width)
         cosines = scores - self._bias()[columns]
         if self.options.retrieval != "ranked" or self.link.reranker.spelling is None:
             return columns, cosines
         twin = self.link.source.twin[rows]
-        absent = (twin < 0) | (columns == twin[:, None]).any(1)
+        place, is_twin = min(width, SHORTLIST), columns == twin[:, None]
+        absent = (twin < 0) | is_twin[:, :place].any(1)
+        cosines[is_twin & ~absent[:, None]] = -np.inf  # it moves up into the shortlist
         twin = np.maximum(twin, 0)
         to_twin = np.einsum("ij,ij->i", self.source.vectors.array[rows], self.target.vectors.array[twin])
         to_twin[absent] = -np.inf
-        return np.column_stack([columns, twin]), np.column_stack([cosines, to_twin])
+        return np.insert(columns, place, twin, 1), np.insert(cosines, place, to_twin, 1)
 
     def _scan(self, rows: Rows, width: int) -> tuple[Rows, Floats]:
         columns, scores = zip(*(largest(block, width) for block in self.plain_scores(rows)), strict=True)
@@ -107,10 +121,14 @@ class Direction:
             scores, columns = top_k(queries, keys, width, bias)
         return columns.cpu().numpy(), scores.cpu().numpy()
 
+    def _csls(self, rows: Rows, columns: Rows, cosines: Floats) -> Floats:
+        source, target, _ = self.link
+        return np.float32(2) * cosines - source.penalty[rows, None] - target.penalty[columns]
+
     def judge(self, rows: Rows, columns: Rows, cosines: Floats) -> tuple[Floats, list[Floats | float]]:
         """The candidates' scores under the chosen retrieval, and the signs of confidence in them."""
-        source, target, reranker = self.link
-        csls = np.float32(2) * cosines - source.penalty[rows, None] - target.penalty[columns]
+        _, target, reranker = self.link
+        csls = self._csls(rows, columns, cosines)
         spelling = reranker.spelling_odds(self.source.words, rows, self.target.words, columns)
         odds = csls * np.float32(reranker.sharpness) + spelling + reranker.frequency_odds(rows, columns)
         rivalry = target.nearest[columns] - cosines

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexbridge.dictionary import WordIndex
+from lexbridge.errors import InputError
 from lexbridge.vectors import Vectors
 from lexbridge.vectors.dense import unit
 
@@ -47,8 +48,14 @@ class Space:
         )
 
     def project(self, array: Floats) -> Floats:
-        """More rows of this language's original vectors, in the shared space."""
-        return normalised(np.asarray(array, np.float32), self.centre, self.matrix)
+        """One more vector of this language's original space, or rows of them, in the shared space."""
+        array, dim = np.asarray(array, np.float32), len(self.centre)
+        if array.shape[-1:] != (dim,):
+            raise InputError(
+                f"project takes vectors of {dim} dimensions, not an array of shape {array.shape}"
+            )
+        mapped = normalised(array.reshape(-1, dim), self.centre, self.matrix)
+        return mapped.reshape(*array.shape[:-1], mapped.shape[1])
 
     @property
     def words(self) -> list[str]:

@@ -25,11 +25,12 @@ def answer_words(
     header: Sequence[str],
     missing: Callable[[str], str],
     facts: dict[str, Any],
+    encoding: str,
 ) -> int:
     """Show each word's rows. Words without any are named, and it is an error only if no word has any."""
     results: list[dict[str, Any]] = []
     unknown, known = [], 0
-    for words in word_batches(arguments.words):
+    for words in word_batches(arguments.words, encoding):
         answers = answer(words)
         rows = [row for found in answers for row in found]
         known += len(rows)

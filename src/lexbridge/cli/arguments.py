@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lexbridge.errors import InputError
-from lexbridge.files import atomic_write, read_lines, require_absent
+from lexbridge.files import atomic_write, open_input, read_lines, require_absent
 from lexbridge.options.base import Options, flag_of, kind_of, spec_of
 
 _METAVARS = {int: "N", float: "X", str: "NAME"}
@@ -39,7 +39,12 @@ def add_options(parser: argparse.ArgumentParser, options: type[Options]) -> None
         groups[spec.group].add_argument(
             flag_of(declared.name), default=argparse.SUPPRESS, help=help, **settings
         )
-    parser.add_argument("--config", metavar="FILE.toml", help="read options from a file; flags win over it")
+    parser.add_argument(
+        "--config",
+        metavar="FILE.toml",
+        help="read options from a file; flags win over it. Input files, such as dictionaries, and outputs "
+        "are arguments, not options, so it does not hold them",
+    )
     parser.add_argument(
         "--write-config",
         metavar="FILE.toml",
@@ -53,7 +58,11 @@ def add_options(parser: argparse.ArgumentParser, options: type[Options]) -> None
 def chosen_options(arguments: argparse.Namespace, options: type[Options]) -> dict[str, Any]:
     """The resolved options, as keywords for the API. Precedence: preset, file, flag."""
     flags = {f.name: getattr(arguments, f.name) for f in fields(options) if hasattr(arguments, f.name)}
-    values = options.resolve(_read_config(arguments.config) | flags).record()
+    config = _read_config(arguments.config)
+    if misplaced := (config.keys() & vars(arguments)) - {f.name for f in fields(options)}:
+        message = f"{min(misplaced)!r} is an argument, not an option, so a config does not hold it"
+        raise InputError(f"{message}; give it on the command line", arguments.config)
+    values = options.resolve(config | flags).record()
     if arguments.write_config:
         _write_config(values, arguments.write_config, arguments.overwrite)
     return values
@@ -65,9 +74,11 @@ def _read_config(path: str | None) -> dict[str, Any]:
     import tomllib
 
     try:
-        return {
-            key.replace("-", "_"): value for key, value in tomllib.loads("\n".join(read_lines(path))).items()
-        }
+        with open_input(path) as stream:
+            values = tomllib.loads(stream.read().decode("utf-8-sig"))
+        return {key.replace("-", "_"): value for key, value in values.items()}
+    except UnicodeDecodeError:
+        raise InputError("not valid UTF-8, as TOML must be; save it as UTF-8", path) from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f'not valid TOML: {error}; write lines such as method = "auto"', path) from None
 
@@ -77,20 +88,24 @@ def _write_config(values: dict[str, Any], path: str, overwrite: bool) -> None:
 
     text = tomli_w.dumps(values).encode()
     if path == "-":
-        print(text.decode(), end="")
+        print(text.decode(), end="", flush=True)
         sys.exit(0)
+    if Path(path).suffix.lower() != ".toml":  # or it would take the next word of the command for a name
+        raise InputError(
+            f"--write-config takes a name that ends in .toml, not {path!r}; or put it last, to print"
+        )
     if not Path(path).is_file() or Path(path).read_bytes() != text:
         require_absent(path, overwrite)
         with atomic_write(path) as stream:
             stream.write(text)
 
 
-def word_batches(words: list[str]) -> Iterator[list[str]]:
+def word_batches(words: list[str], encoding: str) -> Iterator[list[str]]:
     """The words given, or else the lines of stdin: one at a time from a person, all at once from a pipe."""
     if words and words != ["-"]:
         yield words
     elif sys.stdin.isatty():
         print("Type a word on each line, and Ctrl-D to end.", file=sys.stderr)
-        yield from ([line.strip()] for line in sys.stdin if line.strip())
+        yield from ([line.strip()] for line in read_lines("-", encoding) if line.strip())
     else:
-        yield [word for line in read_lines("-") if (word := line.strip(" \t"))]
+        yield [word for line in read_lines("-", encoding) if (word := line.strip(" \t"))]

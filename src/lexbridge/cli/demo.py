@@ -14,6 +14,7 @@ from lexbridge.cli.display import say, show_json, show_table
 from lexbridge.options import ComputeOptions
 
 VECTORS = Path(__file__).with_name("demo_vectors")
+_INPUTS = {"source": VECTORS / "en.safetensors", "target": VECTORS / "fr.safetensors"}
 _WORDS = (
     "water king night door horse church money letter war smile doctor flowers winter beautiful wrote three"
 )
@@ -27,14 +28,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _holds_the_demo(folder: str) -> bool:
     if not results.is_result(folder):
         return False
-    manifest = results.read_manifest(folder)
-    origin = manifest.get("inputs", {}).get("source", {}).get("origin", "")
-    return Path(origin).parent.name == VECTORS.name and "dictionary" not in manifest["inputs"]
+    inputs = results.read_manifest(folder).get("inputs", {})
+    # By the end of the path, as the package may have moved.
+    return "dictionary" not in inputs and all(
+        Path(inputs.get(side, {}).get("origin", "")).parts[-2:] == path.parts[-2:]
+        for side, path in _INPUTS.items()
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     options, folder = chosen_options(arguments, ComputeOptions), arguments.output
-    english, french = (VECTORS / f"{language}.safetensors" for language in ("en", "fr"))
+    english, french = _INPUTS.values()
     overwrite = arguments.overwrite or _holds_the_demo(folder)
     alignment = lb.align(english, french, output=folder, overwrite=overwrite, spelling=False, **options)
     found = alignment.lookup_many(_WORDS.split(), k=3)

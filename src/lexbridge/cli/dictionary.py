@@ -10,6 +10,7 @@ from lexbridge.cli.lookup import row_of
 from lexbridge.dictionary.entries import COLUMNS, FORMATS, format_of, write_entries
 from lexbridge.files import atomic_write, require_absent
 from lexbridge.options.alignment import DictionaryOptions
+from lexbridge.visible import visible
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,19 +22,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     options, output = chosen_options(arguments, DictionaryOptions), arguments.output
+    format, printed = format_of(output, arguments.format), output in ("-", "/dev/stdout")
     require_absent(output, arguments.overwrite)
     alignment = open_alignment(arguments)
     entries = alignment.dictionary(**options)
     if output == "-" and arguments.json:
         results = [dict(zip(COLUMNS, row_of(entry), strict=True)) for entry in entries]
         show_json({"verdict": alignment.verdict, "entries": len(results), "results": results})
-    elif output == "-" and sys.stdout.isatty():
+    elif output == "-" and sys.stdout.isatty() and not arguments.format:
         show_table(COLUMNS, map(row_of, entries))
     else:
+        if printed and sys.stdout.isatty():
+            entries = (e._replace(word=visible(e.word), translation=visible(e.translation)) for e in entries)
         with atomic_write(output) as stream:
-            count = write_entries(entries, stream, arguments.format or format_of(output))
+            count = write_entries(entries, stream, format)
         if arguments.json:
             show_json({"verdict": alignment.verdict, "entries": count, "output": output})
-        elif output not in ("-", "/dev/stdout"):
+        elif not printed:
             say(f"Wrote {count:,} entries to {output}")
     return 0

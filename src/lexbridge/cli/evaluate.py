@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 import argparse
+import sys
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import lexbridge as lb
@@ -60,11 +62,14 @@ def run(arguments: argparse.Namespace) -> int:
         show_rows(
             _ERROR_COLUMNS, [(word, found, " | ".join(right), rank) for word, found, right, rank in errors]
         )
-        say()
-    if scores:
-        _show_scores(scores)
-    if correlation:
-        _show_correlation(correlation)
+    # In a pipe, the rows must be all that stdout holds.
+    with redirect_stdout(sys.stderr if arguments.errors and not sys.stdout.isatty() else sys.stdout):
+        if errors:
+            say()
+        if scores:
+            _show_scores(scores)
+        if correlation:
+            _show_correlation(correlation)
     return 0
 
 

@@ -40,4 +40,6 @@ def run(arguments: argparse.Namespace) -> int:
         )
         return f"{word!r} is not among the {len(own.words):,} {own.language} words{hint}"
 
-    return answer_words(arguments, answer, COLUMNS, missing, {"verdict": alignment.verdict})
+    return answer_words(
+        arguments, answer, COLUMNS, missing, {"verdict": alignment.verdict}, options["encoding"]
+    )

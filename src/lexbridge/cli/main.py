@@ -6,6 +6,7 @@ Only the chosen command's module is imported, which keeps `--help` and `lookup` 
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -71,9 +72,21 @@ def main(argv: list[str]) -> int:
     return status
 
 
+def _replace_closed_streams() -> None:
+    """Python makes them None. Opened the wrong way round, stdin and stdout give an ordinary error if used."""
+    for name, access, mode in (
+        ("stdin", os.O_WRONLY, "r"),
+        ("stdout", os.O_RDONLY, "w"),
+        ("stderr", os.O_WRONLY, "w"),
+    ):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode, encoding="utf-8"))
+
+
 def run() -> None:
     # Threads that spin while they wait run ten times slower as soon as another program needs a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    _replace_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -81,7 +94,16 @@ def run() -> None:
         status = main(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
-    except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = BROKEN_PIPE
+    except OSError as error:
+        if isinstance(error, BrokenPipeError):  # as with `| head`
+            status = BROKEN_PIPE
+        elif error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF):
+            print(
+                f"lexbridge: the output cannot be written ({error.strerror}); send it elsewhere",
+                file=sys.stderr,
+            )
+            status = BAD_INPUT
+        else:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
     sys.exit(status)

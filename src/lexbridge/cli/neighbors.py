@@ -25,4 +25,4 @@ def run(arguments: argparse.Namespace) -> int:
     def missing(word: str) -> str:
         return f"{word!r} is not among the {len(vectors):,} words, or its vector is all zeros"
 
-    return answer_words(arguments, answer, ("word", "neighbor", "cosine"), missing, {})
+    return answer_words(arguments, answer, ("word", "neighbor", "cosine"), missing, {}, options["encoding"])

@@ -7,6 +7,7 @@ import io
 import json
 import math
 import os
+import re
 from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import PurePath
@@ -21,6 +22,10 @@ Format = Literal["tsv", "csv", "jsonl", "muse"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 COLUMNS = ("word", "translation", "score", "confidence", "origin")
 _BATCH = 10_000
+_OTHER_FORMATS = re.compile(
+    r"\.(json|xls[xm]?|ods|numbers|xml|tmx|tbx|xlf|xliff|po|html?|ya?ml|toml|parquet|pkl|db|sqlite|pdf|docx?)"
+)
+_OTHER_ARCHIVES = re.compile(r"\.(zst|zip|7z|rar|lz4|br|tgz|tar(\.(gz|bz2|xz))?)$")
 
 
 class Entry(NamedTuple):
@@ -42,24 +47,23 @@ def suffix_of(path: Location) -> str:
     return (name.with_suffix("") if name.suffix in (".gz", ".bz2", ".xz", ".zst") else name).suffix
 
 
-def format_of(path: Location) -> Format:
-    """The format that a file's name asks for; TSV unless it names another."""
-    return next((format for format in FORMATS if suffix_of(path) == f".{format}"), "tsv")
+def format_of(path: Location, chosen: Format | None = None) -> Format:
+    """The chosen format, or else the one that a file's name asks for; TSV if it names none."""
+    if archive := _OTHER_ARCHIVES.search(os.fspath(path).lower()):
+        raise InputError(f"{archive[0]} archives are not written; use .gz, .bz2 or .xz", path)
+    suffix = suffix_of(path)
+    if not chosen and _OTHER_FORMATS.fullmatch(suffix):
+        remedy = "end the name in .tsv, .csv (for spreadsheets), .jsonl or .muse, or give --format"
+        raise InputError(f"{suffix} files are not written; {remedy}", path)
+    return chosen or next((format for format in FORMATS if suffix == f".{format}"), "tsv")
 
 
-def write_entries(
-    entries: Iterable[Entry], stream: BinaryIO, format: Format = "tsv", header: bool | None = None
-) -> int:
-    """Stream entries as UTF-8 and return how many were written.
-
-    By default CSV has a header row and TSV has none. The other formats never have one.
-    """
+def write_entries(entries: Iterable[Entry], stream: BinaryIO, format: Format = "tsv") -> int:
+    """Stream entries as UTF-8 and return how many were written. Only CSV has a header row."""
     if format not in FORMATS:
         raise InputError(f"unknown dictionary format {format!r}; choose from {', '.join(FORMATS)}")
-    if format == "csv" and header is not False:
+    if format == "csv":
         stream.write((",".join(COLUMNS) + "\r\n").encode("utf-8-sig"))
-    elif format == "tsv" and header:
-        stream.write(("\t".join(COLUMNS) + "\n").encode())
     seen = written = 0
     entries = iter(entries)
     while batch := list(islice(entries, _BATCH)):

@@ -61,27 +61,36 @@ class Matched:
     """Distinct source words listed."""
     coverage: float
     """Percent of those that were found together with at least one of their translations."""
-    case_folded: int
-    """Pairs that were found only in another case."""
     matching: Literal["exact", "case-folded"]
     """Whether folding had any effect, on the pairs or on the candidates accepted."""
 
 
-def match(dictionary: Dictionary, source: WordIndex, target: WordIndex) -> Matched:
-    """Find each pair's rows. Raises InputError if there are none."""
-    cased = _is_cased([word + translation for word, translation in dictionary])
-    found = _find_pairs(dictionary, source, target, cased)
-    _check_overlap(dictionary, found, source, target, cased)
+def match(
+    dictionary: Dictionary, source: WordIndex, target: WordIndex, other_remedy: str = "the two languages"
+) -> Matched:
+    """Find each pair's rows. Raises InputError if there are none, or the columns are clearly swapped."""
+    cased = _is_cased_dictionary(dictionary)
+    found = _find_pairs(dictionary, source, target)
+    _check_overlap(dictionary, found, source, target, other_remedy)
     accepted: dict[int, set[int]] = {}
     for (_, translation), (row, other) in found.items():
         # A lower-case dictionary cannot say which of "haus" and "Haus" it means.
         accepted.setdefault(row, set()).update([other] if cased else target.variants(translation))
     pairs = list(dict.fromkeys(found.values()))
-    folded = sum(rows != (source.exact(word), target.exact(other)) for (word, other), rows in found.items())
+    folded = any(rows != (source.exact(word), target.exact(other)) for (word, other), rows in found.items())
     widened = sum(map(len, accepted.values())) > len(pairs)
     listed = len({word for word, _ in dictionary})
     coverage = 100 * len({word for word, _ in found}) / listed
-    return Matched(pairs, accepted, listed, coverage, folded, "case-folded" if folded or widened else "exact")
+    return Matched(pairs, accepted, listed, coverage, "case-folded" if folded or widened else "exact")
+
+
+def find_rows(dictionary: Dictionary, source: WordIndex, target: WordIndex) -> list[dict[str, int]]:
+    """The row of each word that is found, for the dictionary's left column and for its right."""
+    cased = _is_cased_dictionary(dictionary)
+    return [
+        _find_words({pair[side] for pair in dictionary}, index, cased)
+        for side, index in enumerate((source, target))
+    ]
 
 
 def _fold(word: str) -> str:
@@ -92,6 +101,10 @@ def _fold(word: str) -> str:
 def _is_cased(words: Collection[str]) -> bool:
     # Lower-cased data keeps a few capitals, as in <UNK>.
     return 100 * sum(word != word.lower() for word in words) > len(words)
+
+
+def _is_cased_dictionary(dictionary: Dictionary) -> bool:
+    return _is_cased([word + translation for word, translation in dictionary])
 
 
 def _find_words(words: set[str], index: WordIndex, cased: bool) -> dict[str, int]:
@@ -105,10 +118,9 @@ def _find_words(words: set[str], index: WordIndex, cased: bool) -> dict[str, int
 
 
 def _find_pairs(
-    dictionary: Dictionary, source: WordIndex, target: WordIndex, cased: bool
+    dictionary: Dictionary, source: WordIndex, target: WordIndex
 ) -> dict[tuple[str, str], tuple[int, int]]:
-    left = _find_words({word for word, _ in dictionary}, source, cased)
-    right = _find_words({other for _, other in dictionary}, target, cased)
+    left, right = find_rows(dictionary, source, target)
     return {(a, b): (left[a], right[b]) for a, b in dictionary if a in left and b in right}
 
 
@@ -117,7 +129,7 @@ def _check_overlap(
     found: Collection[tuple[str, str]],
     source: WordIndex,
     target: WordIndex,
-    cased: bool,
+    other_remedy: str,
 ) -> None:
     if not dictionary:
         raise InputError("the dictionary is empty; give at least one pair of words", dictionary.origin)
@@ -125,12 +137,14 @@ def _check_overlap(
     forward = sum(word != other for word, other in found)
     backward = 0
     if 3 * forward < len(dictionary):
-        backward = sum(word != other for word, other in _find_pairs(dictionary, target, source, cased))
-    swap = f"{backward:,} would be with the columns swapped; swap the columns, or the two languages"
+        backward = sum(word != other for word, other in _find_pairs(dictionary, target, source))
+    swap = f"{backward:,} would be with the columns swapped; swap the columns, or {other_remedy}"
     if not found:
         remedy = swap if backward else "check that the dictionary and the vectors are for the same languages"
         message = f"none of the {len(dictionary):,} pairs, such as {dictionary.pairs[0]}, is in the vectors"
         raise InputError(f"{message}; {remedy}", dictionary.origin)
+    message = f"only {forward:,} pairs of different words are in the vectors; {swap}"
+    if backward > 10 * forward:
+        raise InputError(message, dictionary.origin)
     if backward > 3 * forward:
-        name = dictionary.origin or "the dictionary"
-        log.warning("%s: only %s pairs of different words are in the vectors; %s", name, f"{forward:,}", swap)
+        log.warning("%s: %s", dictionary.origin or "the dictionary", message)

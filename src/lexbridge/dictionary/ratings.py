@@ -14,7 +14,7 @@ from lexbridge.files import Location, read_lines
 
 _EXPECTED = "two words and a rating"
 _RATING_NAME = re.compile(r"sim(ilarity|lex.*)?|relatedness|score|rating|gold|mean|human.*", re.IGNORECASE)
-_TAGGED = re.compile(r".+-[nvjar]")
+_TAGGED = re.compile(r"(?<=.)-[nvjar]$")
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,9 @@ class Ratings:
                 raise InputError(f"expected {_EXPECTED}, found {found}; correct or remove it", location, line)
             rows.append((normalize("NFC", cells[0]), normalize("NFC", cells[1]), rating))
         # On only some words, "-n" is spelling, as in "rock-n".
-        if all(_TAGGED.fullmatch(word) for row in rows for word in row[:2]):
-            rows = [(first[:-2], second[:-2], rating) for first, second, rating in rows]
+        tagged = [bool(_TAGGED.search(word)) for row in rows for word in row[:2]]
+        if sum(tagged) >= 0.9 * len(tagged):
+            rows = [(_TAGGED.sub("", a), _TAGGED.sub("", b), rating) for a, b, rating in rows]
         return cls(rows, os.fspath(location))
 
     def __len__(self) -> int:

@@ -13,6 +13,7 @@ from lexbridge.options.base import ComputeOptions, TextOptions, flag_of, option,
 METHODS = ("auto", "self-learning", "procrustes", "adversarial")
 RETRIEVALS = ("ranked", "csls", "nn")
 MAX_K = 1000
+_REFINING = ("procrustes", "adversarial")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +48,7 @@ class AlignOptions(AdversarialOptions, TextOptions):
                 changed = getattr(self, declared.name) != declared.default
                 if changed and spec_of(declared).group == "adversarial":
                     raise InputError(f"{flag_of(declared.name)} needs --method adversarial")
-        if self.refinements is not None and self.method not in ("procrustes", "adversarial"):
+        if self.refinements is not None and self.method not in _REFINING:
             raise InputError("--refinements needs --method procrustes or adversarial")
         if self.polish not in ("auto", "none") and self.method != "auto":
             raise InputError(f"--polish {self.polish} needs --method auto")
@@ -60,6 +61,8 @@ class AlignOptions(AdversarialOptions, TextOptions):
 
     def record(self) -> dict[str, Any]:
         unused = {f.name for f in fields(self) if spec_of(f).group == "adversarial"}
+        if self.method not in _REFINING:
+            unused.add("refinement_words")
         values = super().record()
         return values if self.method == "adversarial" else {n: values[n] for n in values if n not in unused}
 
@@ -75,14 +78,14 @@ class RetrievalOptions(ComputeOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LookupOptions(RetrievalOptions):
+class LookupOptions(RetrievalOptions, TextOptions):
     k: int = option(5, "translations for each word", low=1, high=MAX_K)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DictionaryOptions(RetrievalOptions):
-    k: int = option(1, "translations for each word", low=1, high=MAX_K)
-    mutual: bool = option(False, "keep only words that are each other's best translation")
+    k: int = option(1, "translations for each word; given pairs are never cut", low=1, high=MAX_K)
+    mutual: bool = option(False, "keep only words that are each other's best translation: one row a word")
     min_confidence: float = option(0.0, "keep only entries at least this likely to be right", low=0, high=1)
     max_words: int | None = option(None, "translate only this many of the first words", low=1)
 

@@ -72,8 +72,9 @@ class Options:
         if unknown := [name for name in values if name not in names]:
             from difflib import get_close_matches
 
-            known = get_close_matches(unknown[0], names) or names
-            raise InputError(f"there is no option {unknown[0]!r}; try {', '.join(known)}")
+            close = ", ".join(get_close_matches(unknown[0], names))
+            remedy = f"try {close}" if close else "the command's --help lists them"
+            raise InputError(f"there is no option {unknown[0]!r}; {remedy}")
         return cls(**{**cls.PRESETS.get(str(values.get("preset")), {}), **values})
 
     def record(self) -> dict[str, Any]:

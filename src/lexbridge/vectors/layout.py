@@ -10,6 +10,7 @@ from lexbridge.errors import InputError
 
 HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*(?:\n|\Z)")
 SAMPLE_LINES = 20
+EMBED_FIRST = "run `lexbridge embed` on it first, to train word vectors"
 
 is_number = re.compile(rb"(?i)[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf|infinity)").fullmatch
 
@@ -25,6 +26,12 @@ def count_numbers(line: bytes) -> int:
     fields = line.split()
     count = next((n for n, field in enumerate(reversed(fields)) if not is_number(field)), len(fields))
     return count - (count == len(fields) and not line[:1].isspace())
+
+
+def _is_prose(lines: list[bytes]) -> bool:
+    """Lines longer than a pair of words, with few digits. In bytes, as some scripts have no spaces."""
+    text = b"".join(lines)
+    return len(text) > 20 * len(lines) and 10 * len(re.findall(rb"\d", text)) < len(text)
 
 
 def find_layout(sample: bytes, location: str) -> Layout:
@@ -44,6 +51,8 @@ def find_layout(sample: bytes, location: str) -> Layout:
         raise InputError("the file is empty; check that it was written or downloaded in full", location)
     # Words may end in a number and rows may be short, so the commonest count decides.
     dim = max(counts, key=lambda count: (counts[count], count))
+    if dim == 0 and _is_prose(lines):
+        raise InputError(f"this looks like text, not word vectors; {EMBED_FIRST}", location)
     if dim == 0:
         raise InputError(
             "these are not word vectors; each line must be a word and then its numbers, "

@@ -24,21 +24,18 @@ _SUFFIXES = {"": "text", ".vec": "text", ".txt": "text", ".bin": "binary", ".saf
 
 def save(words: list[str], array: Matrix, path: Location, format: str | None, half: bool) -> None:
     location = os.fspath(path)
-    format = format or _format_of(location)
+    format = format or format_of(location)
     if format not in FORMATS:
         raise InputError(f"unknown format {format!r}; --format takes {', '.join(FORMATS)}")
     if half and format != "native":
         raise InputError("only the native format holds float16; write a .safetensors file", location)
-    if format == "native":
-        pieces = native.encode(words, array, half)
-    else:
-        _check_words(words, array, format, location)
-        pieces = _word2vec(words, array, format)
+    check_words(words, array, format, location)
+    pieces = native.encode(words, array, half) if format == "native" else _word2vec(words, array, format)
     with atomic_write(path) as stream:
         stream.writelines(pieces)
 
 
-def _format_of(location: str) -> str:
+def format_of(location: str) -> str:
     path = PurePath(location.lower())
     suffix = PurePath(path.stem).suffix if path.suffix in COMPRESSIONS else path.suffix
     if suffix not in _SUFFIXES:
@@ -49,8 +46,10 @@ def _format_of(location: str) -> str:
     return _SUFFIXES[suffix]
 
 
-def _check_words(words: list[str], array: Matrix, format: str, location: str) -> None:
+def check_words(words: list[str], array: Matrix, format: str, location: str) -> None:
     """Refuse words that would not be read back as they are."""
+    if format == "native":
+        return
     if format == "binary":
         bad = next(filter(re.compile("[ \n]").search, words), None)
     else:
@@ -58,7 +57,7 @@ def _check_words(words: list[str], array: Matrix, format: str, location: str) ->
         if bad is None and not _reads_back(words, array, format):
             bad = words[0]
     if bad is not None:
-        message = f"the {format} format cannot hold the word {shown(bad)}; write a .safetensors file instead"
+        message = f"the {format} format cannot hold the word {shown(bad)}; use --format native (.safetensors)"
         raise InputError(message, location)
 
 

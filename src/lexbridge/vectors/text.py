@@ -13,7 +13,7 @@ from lexbridge.errors import InputError
 from lexbridge.files.lines import decode, undecodable
 from lexbridge.files.streams import BLOCK, Stream
 from lexbridge.vectors.fields import Block, parse
-from lexbridge.vectors.layout import SAMPLE_LINES, find_layout
+from lexbridge.vectors.layout import EMBED_FIRST, SAMPLE_LINES, find_layout
 from lexbridge.vectors.rows import MAX_LINE_BYTES, Collector, Rows, counted
 from lexbridge.vectors.threads import ordered_map
 
@@ -67,7 +67,7 @@ class _Lines:
             while count < wanted and (size < BLOCK or not count) and not ended:
                 if size > MAX_LINE_BYTES:
                     message = (
-                        f"longer than the limit of {MAX_LINE_BYTES:,} bytes; check that these are vectors"
+                        f"longer than the limit of {MAX_LINE_BYTES:,} bytes; if this is text, {EMBED_FIRST}"
                     )
                     raise InputError(message, self._location, self.line)
                 piece = next(self._pieces, None)

@@ -34,7 +34,7 @@ def _cases(bench):
         "wiki50",
         wiki,
         "es-en",
-        [_ADVERSARIAL, (*_ADVERSARIAL, "--refinements", "0"), ("--max-words", "1500")],
+        [_ADVERSARIAL, (*_ADVERSARIAL, "--refinements", "0")],
     )
     yield "novels against wiki50", (fr, wiki[1]), "fr-en", [(), _NO_SPELLING]
     yield "random vectors", (spoiled(en, "random"), fr), "en-fr", [()]

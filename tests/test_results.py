@@ -43,7 +43,7 @@ def test_a_run_killed_at_any_write_leaves_the_earlier_result_whole(aligned, nois
         assert list(lb.load(old).dictionary()) == list(aligned.dictionary())
     assert (status, renames > 5) == (0, True)
     assert list(lb.load(old).dictionary()) == list(noisily_aligned.dictionary())
-    assert len(list(old.glob("data-*"))) == 1
+    assert len(list(old.glob("lexbridge-*"))) == 1
 
 
 def test_nothing_is_replaced_unasked_and_a_users_files_never(aligned, tmp_path):
@@ -57,6 +57,18 @@ def test_nothing_is_replaced_unasked_and_a_users_files_never(aligned, tmp_path):
         aligned.save(tmp_path, overwrite=True)
     with pytest.raises(lb.InputError, match="is a file"):
         aligned.save(tmp_path / "result/notes.txt", overwrite=True)
+
+
+def test_replacing_a_result_removes_only_what_lexbridge_wrote(planted, aligned, tmp_path):
+    aligned.save(tmp_path)
+    ours = ["checkpoints/adversarial.safetensors", "logs/restart-1/events.out.tfevents.lexbridge.1"]
+    theirs = ["logs/run.log", "checkpoints/mine.pt", "data-2024/table.csv"]
+    for name in ours + theirs:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    lb.align(*planted[:2], output=tmp_path, overwrite=True)
+    assert [name for name in ours + theirs if (tmp_path / name).exists()] == theirs
+    assert not (tmp_path / "logs/restart-1").exists()
 
 
 def test_two_runs_cannot_share_a_folder(aligned, tmp_path):
@@ -80,7 +92,7 @@ def test_a_newer_format_is_named(aligned, tmp_path):
 
 def test_any_file_cut_short_gives_a_message(aligned, tmp_path):
     aligned.save(tmp_path)
-    for file in [tmp_path / "lexbridge.json", *tmp_path.glob("data-1/*")]:
+    for file in [tmp_path / "lexbridge.json", *tmp_path.glob("lexbridge-1/*")]:
         whole = file.read_bytes()
         file.write_bytes(whole[: len(whole) // 2])
         with pytest.raises(lb.InputError):

@@ -12,7 +12,10 @@ if TYPE_CHECKING:
     from lexbridge.alignment.pipeline import align
     from lexbridge.alignment.similarity import evaluate_similarity
     from lexbridge.dictionary import Dictionary, Entry
+    from lexbridge.embedding.training import embed
     from lexbridge.errors import InputError
+    from lexbridge.language_model.model import LanguageModel
+    from lexbridge.language_model.training import train_lm
     from lexbridge.reports import report
     from lexbridge.vectors import Vectors
     from lexbridge.vectors.neighbours import neighbors
@@ -26,14 +29,17 @@ _HOMES = {
     "Dictionary": "dictionary",
     "Entry": "dictionary",
     "InputError": "errors",
+    "LanguageModel": "language_model.model",
     "Vectors": "vectors",
     "align": "alignment.pipeline",
     "align_all": "workflows.all_pairs",
+    "embed": "embedding.training",
     "evaluate_similarity": "alignment.similarity",
     "info": "workflows.loading",
     "load": "workflows.loading",
     "neighbors": "vectors.neighbours",
     "report": "reports",
+    "train_lm": "language_model.training",
 }
 __all__ = [
     "Alignment",
@@ -41,15 +47,18 @@ __all__ = [
     "Dictionary",
     "Entry",
     "InputError",
+    "LanguageModel",
     "Vectors",
     "__version__",
     "align",
     "align_all",
+    "embed",
     "evaluate_similarity",
     "info",
     "load",
     "neighbors",
     "report",
+    "train_lm",
 ]
 
 

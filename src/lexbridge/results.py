@@ -18,9 +18,17 @@ from lexbridge.files import Location, atomic_write
 from lexbridge.version import __version__
 
 MANIFEST = "lexbridge.json"
+ALIGNMENT, ALIGNMENT_SET, LANGUAGE_MODEL = "alignment", "alignment-set", "language-model"
 _MARKER = ".lexbridge"  # tells an unfinished result from somebody's own folder
 _LOCK = ".lexbridge.lock"
-_DATA = re.compile(r"data-([0-9]+)")
+_DATA = re.compile(r"lexbridge-([0-9]+)")
+_TRAINING_FILES = (
+    "checkpoints/adversarial.safetensors",
+    "checkpoints/best.safetensors",
+    "checkpoints/step-??????????.safetensors",
+    "logs/**/events.out.tfevents.lexbridge.*",
+    "logs/details/step-??????????.tsv",
+)
 
 
 def is_result(location: Location) -> bool:
@@ -60,6 +68,19 @@ def data_folder(location: Location, manifest: dict[str, Any]) -> Path:
 
 def damaged(location: Location) -> InputError:
     return InputError("this result folder is damaged; restore it from a copy, or make it again", location)
+
+
+@contextmanager
+def reading(folder: Location) -> Iterator[None]:
+    """Turn a missing or cut part of a result into one message."""
+    from safetensors import SafetensorError
+
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError):
+        raise damaged(folder) from None
 
 
 @contextmanager
@@ -113,7 +134,7 @@ def writing(folder: Path, kind: str, version: int, manifest: dict[str, Any]) -> 
     from shutil import rmtree
 
     earlier = {entry: int(found[1]) for entry in folder.iterdir() if (found := _DATA.fullmatch(entry.name))}
-    data = folder / f"data-{max(earlier.values(), default=0) + 1}"
+    data = folder / f"lexbridge-{max(earlier.values(), default=0) + 1}"
     head = {"kind": kind, "format_version": version, "lexbridge_version": __version__, "data": data.name}
     try:
         yield data
@@ -127,9 +148,19 @@ def writing(folder: Path, kind: str, version: int, manifest: dict[str, Any]) -> 
         rmtree(entry, ignore_errors=True)
 
 
-def discard_training(folder: Path) -> None:
-    """Remove the checkpoints and curves of a result that has been replaced."""
-    from shutil import rmtree
+def is_resumable(location: Location, checkpoints: str) -> bool:
+    """Whether the folder's result came from training that left such checkpoints, and so may be taken further."""
+    folder = Path(location).expanduser()
+    trained = is_result(folder) and {"adversarial", "training"} & set(
+        read_manifest(folder).get("history", ())
+    )
+    return bool(trained) and any(folder.glob(f"checkpoints/{checkpoints}"))
 
-    for name in ("checkpoints", "logs"):
-        rmtree(folder / name, ignore_errors=True)
+
+def discard_training(folder: Path) -> None:
+    """Remove the checkpoints and curves of a result that has been replaced, and nothing of the user's."""
+    for file in [file for pattern in _TRAINING_FILES for file in folder.glob(pattern)]:
+        file.unlink()
+        with suppress(OSError):  # a folder that still holds something stays
+            for parent in file.relative_to(folder).parents[:-1]:
+                (folder / parent).rmdir()

@@ -4,6 +4,7 @@ import torch
 
 import lexbridge as lb
 from benchmarks.synthetic import columns_shuffled, language_pair, rotation
+from lexbridge.alignment import consensus
 
 
 def translations(alignment, **options):
@@ -101,12 +102,42 @@ def test_tiny_unrelated_inputs_are_never_good(shape):
     assert lb.align(*sides, starts=2).verdict != "good"
 
 
-def test_rows_in_no_order_are_aligned_and_named(planted):
+@pytest.mark.parametrize(("words", "dim", "seed"), [(200, 10, 1), (200, 10, 3), (400, 8, 5)])
+def test_small_unrelated_inputs_with_like_clusters_are_never_good(words, dim, seed):
+    source, target = language_pair(words, dim, seed=seed)[0], language_pair(words, dim, seed=seed + 1)[1]
+    assert lb.align(source, target, starts=8).verdict != "good"
+
+
+def test_a_failed_alignments_own_dictionary_does_not_confirm_it(planted):
+    sides = planted[0], columns_shuffled(planted[1])
+    written = list(lb.align(*sides, starts=2).dictionary())
+    again = lb.align(*sides, written, starts=2, polish="none")
+    assert again.record["metrics"]["held_out_p_at_1"] > 15
+    assert again.verdict == "doubtful"
+
+
+def test_a_lone_success_is_doubtful_and_not_failed(planted, monkeypatch):
+    real = consensus.from_structure
+
+    def only_the_first_works(view, recipe, random):
+        return real(
+            view if recipe.name == "quick" else view._replace(y=view.y.roll(3, 1).sin().flip(0) * view.y),
+            recipe,
+            random,
+        )
+
+    monkeypatch.setattr(consensus, "from_structure", only_the_first_works)
+    alignment = lb.align(*planted[:2], starts=2)
+    assert (alignment.verdict, "--starts" in alignment.judgement.advice[0]) == ("doubtful", True)
+
+
+def test_rows_in_no_order_are_aligned_or_named(planted):
     source, target, pairs = planted
     order = np.random.default_rng(0).permutation(len(target))
     alignment = lb.align(source, lb.Vectors(np.array(target.words)[order].tolist(), target.array[order]))
     assert translations(alignment) == pairs
-    assert "target do not seem to be in frequency order" in alignment.judgement.evidence[-1]
+    failed = lb.align(columns_shuffled(source), target, starts=2)
+    assert "source do not seem to be in frequency order" in failed.judgement.evidence[-1]
 
 
 def test_zero_rows_are_nobodys_translation(planted):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,7 +18,10 @@ from lexbridge.alignment.self_learning import Paired
 from lexbridge.alignment.starts import FROM_PAIRS, RECIPES, Start, continued, from_maps, from_structure
 from lexbridge.options.alignment import AlignOptions
 
-_DECISIVE, _DECISIVE_LATER = 0.45, 0.3  # agreement that ends the search: early on, and after many starts
+_CONFIRMING, _CONFIRMING_AT_MOST = 0.3, 0.7
+_AMPLE_WORDS, _AMPLE_DIM = 1000, 20
+_DECISIVE = 0.45  # agreement that ends the search before there are many starts
+_STANDS_OUT = 1.25  # times the structure that any start at odds with it keeps
 _MANY_STARTS = 6
 _AT_ONCE = 2  # the same on every machine, so that the cores do not decide which starts are made
 _PROMISING = 0.04  # well above what unrelated starts reach
@@ -45,9 +49,23 @@ class Contest:
         return self.support(self.leader)
 
     @property
+    def confirming(self) -> float:
+        """The agreement that confirms a start. With few words or dimensions, chance gives more."""
+        words, dim = map(min, zip(self.view.x.shape, self.view.y.shape, strict=True))
+        freedom = min(1, words / _AMPLE_WORDS * min(1, dim / _AMPLE_DIM))
+        return min(_CONFIRMING / math.sqrt(freedom), _CONFIRMING_AT_MOST)
+
+    @property
+    def leader_stands_out(self) -> bool:
+        """Whether the leader looks like a lone success among failures."""
+        leader = self.leader
+        failures = [start.structure for start in self.starts if start.agreement(leader) < 3 * _PROMISING]
+        return bool(failures) and leader.structure > _STANDS_OUT * max(failures)
+
+    @property
     def decided(self) -> bool:
         # Spelling can mislead two starts in the same way, so structure always gets its turn.
-        needed = _DECISIVE if len(self.starts) < _MANY_STARTS else _DECISIVE_LATER
+        needed = max(self.confirming, _DECISIVE if len(self.starts) < _MANY_STARTS else 0)
         return any(start.recipe for start in self.starts) and self.agreement >= needed
 
     def enter(self, starts: list[Start], seed: int) -> None:
@@ -120,4 +138,5 @@ def find_consensus(problem: Problem, options: AlignOptions, given: Paired | None
                     advance(len(starts))
             if any(contest.decided for contest in contests):
                 break
-    return max(contests, key=lambda contest: (contest.decided, contest.leader.structure))
+    # Where both orders do about as well, the file's own is believed.
+    return max(contests, key=lambda c: (c.decided, c.leader.structure * (0.95 if c.view.guessed else 1)))

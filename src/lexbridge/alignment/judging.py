@@ -14,8 +14,8 @@ from lexbridge.alignment.verdict import LEVELS, Verdict
 from lexbridge.options.alignment import AlignOptions
 
 # The least figures for doubtful and for good.
-_AGREEMENT = (0.12, 0.3)  # unrelated starts share a few percent of their mutual pairs at most
-_MATCH_WITH_CONSENSUS = (0.15, 0.45)  # a map that shares less with a confirmed one has missed much
+_AGREEMENT = (0.4, 1.0)  # as multiples of `Contest.confirming`
+_MATCH_WITH_CONSENSUS = (0.5, 1.5)  # likewise; a map that shares less with a confirmed one has missed much
 _HELD_OUT = (3.0, 15.0)  # P@1
 _CONTRADICTED = 5.0  # P@10 on a dictionary that is not about these vectors
 _ENOUGH_TO_CONTRADICT = 20
@@ -36,43 +36,56 @@ class Findings:
     advice: list[str] = field(default_factory=list)
     metrics: dict[str, Any] = field(default_factory=dict)
     history: dict[str, Any] = field(default_factory=dict)
+    reordered: bool = False  # whether the starts did best in a guessed order of rows
 
     def _raise_to(self, level: str) -> None:
         self.level = max(self.level, level, key=LEVELS.index)
 
-    def _starts(self, contest: Contest, agreement: float) -> None:
+    def _agreeing(
+        self, contest: Contest, agreement: float, multiples: tuple[float, float], claim: str
+    ) -> None:
+        doubtful, good = (min(multiple * contest.confirming, 0.8) for multiple in multiples)
         self.metrics |= {"agreement": 100 * agreement, "starts": len(contest.starts)}
         self.history["starts"] = contest.history()
+        self.reordered = contest.view.guessed
+        self._raise_to(_level(agreement, (doubtful, good)))
+        self.evidence.append(f"{claim}; {good:.0%} confirms it, and under {doubtful:.0%} may be chance.")
 
     def from_consensus(self, contest: Contest) -> None:
         """The result grew from the contest's leader."""
-        self._starts(contest, contest.agreement)
-        self._raise_to(_level(contest.agreement, _AGREEMENT))
-        self.evidence.append(
-            f"The best of {len(contest.starts)} independent starts shares {contest.agreement:.0%} of its "
-            f"word pairs with another; {_AGREEMENT[1]:.0%} confirms it, and chance gives about 1%."
-        )
+        shared = f"shares {contest.agreement:.0%} of its word pairs with another"
+        claim = f"The best of {len(contest.starts)} independent starts {shared}"
+        self._agreeing(contest, contest.agreement, _AGREEMENT, claim)
+        if self.level == "failed" and contest.leader_stands_out:
+            self.level = "doubtful"
+            self.evidence.append(
+                "It keeps words' neighbours far better than the others, as a lone success would."
+            )
+            self.advice.append("Raise --starts, so that another start can confirm it.")
 
     def from_witnesses(self, contest: Contest, maps: Maps) -> None:
         """The result was found another way, and the contest was held only to check it."""
-        result = Start.of("result", contest.view, maps)
-        agreement = contest.support(result)
-        confirmed = contest.agreement >= _AGREEMENT[1]
-        limits = _MATCH_WITH_CONSENSUS if confirmed else _AGREEMENT
-        self._starts(contest, agreement)
-        self._raise_to(_level(agreement, limits))
-        self.evidence.append(
-            f"The map shares {agreement:.0%} of its word pairs with the closest of {len(contest.starts)} "
-            f"independent self-learning starts; {limits[1]:.0%} confirms it, and chance gives about 1%."
-        )
+        agreement = contest.support(Start.of("result", contest.view, maps))
+        confirmed = contest.agreement >= contest.confirming
+        witnesses = f"the closest of {len(contest.starts)} independent self-learning starts"
+        claim = f"The map shares {agreement:.0%} of its word pairs with {witnesses}"
+        self._agreeing(contest, agreement, _MATCH_WITH_CONSENSUS if confirmed else _AGREEMENT, claim)
         if confirmed:
-            self.advice.append("Use --method auto: its starts agree with each other on these vectors.")
+            self.advice.append("Use --method auto with no dictionary: its starts agree on these vectors.")
+
+    def distrust_held_out(self, induced: int) -> None:
+        self.level = min(self.level, "doubtful", key=LEVELS.index)
+        self.evidence.append(
+            f"That proves nothing, as {induced:,} of the pairs are marked induced, and any map can predict pairs "
+            "that a map like it wrote."
+        )
+        self.advice.append("Delete the rows that you have not checked, and mark the rest as given.")
 
     def from_held_out(self, held: Check) -> None:
         self.metrics |= {"held_out_p_at_1": held.p_at_1, "held_out_words": held.words}
         self._raise_to(_level(held.p_at_1, _HELD_OUT))
         self.evidence.append(
-            f"Of {held.words:,} dictionary words that were held out, {held.p_at_1:.1f}% are translated "
+            f"Of {held.words:,} known words that were held out, {held.p_at_1:.1f}% are translated "
             f"right by CSLS alone; {_HELD_OUT[1]:.0f}% confirms the map."
         )
 
@@ -83,7 +96,7 @@ class Findings:
         self.level = min(self.level, "doubtful", key=LEVELS.index)
         self.evidence.append(
             f"Only {known.p_at_10:.0f}% of {known.words:,} dictionary words have their translation in the "
-            "top 10, so the dictionary was not used to fit the map."
+            "top 10, so the map was not fitted to them. They still come first, as given pairs."
         )
         self.advice.append("Check that the dictionary's rows are translations, source language first.")
         return True
@@ -94,7 +107,7 @@ class Findings:
             if len(side.vectors) < _WORDS_FOR_PROOF or side.vectors.dim < _DIMENSIONS_FOR_PROOF:
                 level = min(level, "doubtful", key=LEVELS.index)
                 evidence.append(f"{side.name} has too few words or dimensions for agreement to prove much.")
-            if side.order is not None:
+            if side.order is not None and (self.reordered or self.level != "good"):
                 evidence.append(f"The rows of {side.name} do not seem to be in frequency order.")
                 advice.append(f"Sort the rows of {side.name} by frequency, most frequent word first.")
             if len(side.vectors) < _FEW_WORDS:
@@ -106,7 +119,9 @@ class Findings:
                 "Drop --no-spelling: names and numerals that are spelled alike make a strong start."
             )
         advice.append(
-            "Give more pairs in --dictionary." if supervised else "Give --dictionary; 25 pairs can be enough."
+            "Check the dictionary, and add pairs to it."
+            if supervised
+            else "Give --dictionary; 25 pairs can be enough."
         )
         advice.append(
             "Train both sets of vectors with one algorithm, on text of one kind, and on more of it."

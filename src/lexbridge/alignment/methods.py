@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from torch import Tensor
@@ -15,7 +15,7 @@ from lexbridge.alignment.held_out import check, split
 from lexbridge.alignment.judging import Findings
 from lexbridge.alignment.polish import LOSSES
 from lexbridge.alignment.problem import Problem
-from lexbridge.alignment.self_learning import self_learn
+from lexbridge.alignment.self_learning import gradual, self_learn
 from lexbridge.alignment.solvers import Maps, procrustes
 from lexbridge.alignment.supervised import polished, supervised
 from lexbridge.alignment.vecmap import vecmap
@@ -29,6 +29,7 @@ class Run:
     problem: Problem
     options: AlignOptions
     pairs: Tensor | None  # rows of the user's dictionary
+    induced_pairs: int = 0  # of those, how many an earlier alignment wrote
     monitored: Tensor | None = None  # rows of a dictionary that is only watched
     initial: Tensor | None = None
     folder: Path | None = None
@@ -37,6 +38,13 @@ class Run:
     unrefined: Tensor | None = None
 
     def maps(self) -> Maps:
+        maps = self._learned()
+        if self.induced_pairs and "held_out_p_at_1" in self.findings.metrics:
+            self.findings.distrust_held_out(self.induced_pairs)
+            return self._witnessed(maps)
+        return maps
+
+    def _learned(self) -> Maps:
         if self.options.method == "adversarial":
             return self._adversarial()
         if self.options.method == "procrustes":
@@ -57,7 +65,9 @@ class Run:
         return maps
 
     def _witnessed(self, maps: Maps) -> Maps:
-        self.findings.from_witnesses(find_consensus(self.problem, self.options), maps)
+        # With the run's own seed, a witness could be the very start that an earlier run's dictionary came from.
+        apart = replace(self.options, seed=self.options.seed + 2**32)
+        self.findings.from_witnesses(find_consensus(self.problem, apart), maps)
         return maps
 
     def _checked(self, fit: Callable[[Tensor], Maps], pairs: Tensor) -> Maps:
@@ -70,12 +80,15 @@ class Run:
 
     def _refined(self, matrix: Tensor, rounds: int) -> Maps:
         x, y, _ = self.problem.as_given
-        return Maps.onto_target(adversarial.refine(x, y, matrix, rounds, self.options.refinement_words))
+        words, criterion = self.options.refinement_words, self.options.criterion
+        return Maps.onto_target(adversarial.refine(x, y, matrix, rounds, words, criterion))
 
     def _procrustes(self) -> Maps:
         pairs = self.problem.spelled_alike if self.pairs is None and self.options.spelling else self.pairs
         if pairs is None or not len(pairs):
-            raise InputError("--method procrustes needs --dictionary, or words that both sides spell alike")
+            raise InputError(
+                "--method procrustes needs --dictionary, or else words spelled alike and no --no-spelling"
+            )
         rounds = self.options.refinements or 0
         return self._checked(
             lambda rows: self._refined(procrustes(*self.problem.paired(rows)), rounds), pairs
@@ -107,5 +120,9 @@ class Run:
             monitor=None if monitored is None else monitor,
         )
         self.unrefined, self.findings.history["adversarial"] = outcome.matrix, outcome.history
-        rounds = self.options.refinements
-        return self._witnessed(self._refined(outcome.matrix, REFINEMENTS if rounds is None else rounds))
+        rounds = REFINEMENTS if self.options.refinements is None else self.options.refinements
+        if rounds and self.options.refine_by == "self-learning":
+            return self._witnessed(
+                self_learn(view.x, view.y, Maps.onto_target(outcome.matrix), gradual(rounds))[0]
+            )
+        return self._witnessed(self._refined(outcome.matrix, rounds))

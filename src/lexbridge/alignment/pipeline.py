@@ -16,6 +16,7 @@ from lexbridge.alignment.space import Floats
 from lexbridge.dictionary import Dictionary, DictionaryLike
 from lexbridge.errors import InputError
 from lexbridge.files import Location
+from lexbridge.files.reading import require_present
 from lexbridge.languages import language_of
 from lexbridge.options.alignment import AlignOptions
 from lexbridge.vectors import Vectors
@@ -52,8 +53,10 @@ def align(
     with ExitStack() as stack:
         folder = None
         if output is not None:
-            folder = stack.enter_context(results.claim(output, overwrite or _continues(output, chosen)))
+            resumes = chosen.method == "adversarial" and results.is_resumable(output, "adversarial*")
+            folder = stack.enter_context(results.claim(output, overwrite or resumes))
         initial = None if init is None else _saved_map(init)
+        require_present(target)  # before the source, which may take minutes to read
         source, target = (
             Vectors.coerce(side, chosen.max_words, chosen.encoding) for side in (source, target)
         )
@@ -64,14 +67,6 @@ def align(
             if chosen.method != "adversarial":
                 results.discard_training(folder)
     return alignment
-
-
-def _continues(output: Location, options: AlignOptions) -> bool:
-    """Whether this run only takes the folder's own adversarial run further."""
-    if options.method != "adversarial" or not results.is_result(output):
-        return False
-    same_method = results.read_manifest(output).get("options", {}).get("method") == "adversarial"
-    return same_method and any(Path(output).expanduser().glob("checkpoints/*"))
 
 
 def _language_names(source: Vectors, target: Vectors, options: AlignOptions) -> tuple[str, str]:
@@ -113,7 +108,7 @@ def _learn(
         inputs = {"source": problem.source.record(), "target": problem.target.record()}
         run = Run(problem, options, None, folder=folder, overwrite=overwrite)
         if given is not None:
-            run.pairs = problem.rows_of(given)
+            run.pairs, run.induced_pairs = problem.rows_of(given), given.induced
             inputs["dictionary"] = {"pairs": len(given), "pairs_used": len(run.pairs)}
         if watched is not None:
             run.monitored = problem.rows_of(watched)

@@ -54,6 +54,11 @@ class Induced(NamedTuple):
         return Paired(x[self.pairs[:, 0]] * scale, y[self.pairs[:, 1]] * scale)
 
 
+def gradual(rounds: int) -> tuple[int, ...]:
+    """A schedule for a weak first map, which the most frequent words must strengthen before the rest join."""
+    return ((2000,) * rounds + (4000,) * 6 + SCHEDULE)[-rounds:]
+
+
 def induce(x: Tensor, y: Tensor, maps: Maps, words: int) -> Induced:
     forward, backward = csls_both_ways(*maps.apply(x[:words], y[:words]))
     targets, sources = forward.indices[:, 0], backward.indices[:, 0]
@@ -68,7 +73,7 @@ def self_learn(
     """The maps after one round for each entry of `schedule`, and what each round induced."""
     rounds = []
     work = [min(words, len(x)) * min(words, len(y)) for words in schedule]
-    with progress.task("Self-learning", sum(work), shown=schedule is SCHEDULE) as advance:
+    with progress.task("Self-learning", sum(work), shown=len(schedule) > 2) as advance:
         for words, amount in zip(schedule, work, strict=True):
             rounds.append(induce(x, y, maps, words))
             maps = rounds[-1].vectors(x, y).joined(given).fit()

@@ -30,7 +30,7 @@ def _decomposed(decompose: Callable[[Tensor], Any], matrix: Tensor) -> tuple[Ten
     """LAPACK now and then fails to converge in float32 on a matrix of low rank."""
     try:
         return tuple(decompose(matrix))
-    except torch.linalg.LinAlgError:
+    except RuntimeError:  # torch.linalg.LinAlgError, which torch's stubs do not export
         return tuple(part.to(matrix.dtype) for part in decompose(matrix.double()))
 
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,21 +11,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
-from safetensors import SafetensorError
 
 from lexbridge import results
 from lexbridge.alignment.reranking import Reranker
 from lexbridge.alignment.retrieval import Link, Surroundings
 from lexbridge.alignment.space import Space
 from lexbridge.alignment.verdict import Verdict
-from lexbridge.errors import InputError
 from lexbridge.files import Location, atomic_write
 from lexbridge.vectors import read_trusted, write_native
 
 if TYPE_CHECKING:
     from lexbridge.alignment.model import Alignment
 
-KIND, VERSION = "alignment", 1
+KIND, VERSION = results.ALIGNMENT, 1
 _SIDES = ("source", "target")
 _RECORD = ("options", "inputs", "metrics", "history")
 
@@ -70,17 +67,6 @@ def read_link(data: Path, name: str) -> Link:
     return Link(source, target, Reranker(**reranker))
 
 
-@contextmanager
-def reading(folder: Location) -> Iterator[None]:
-    """Turn a missing or cut part of a result into one message."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (OSError, SafetensorError, KeyError, TypeError, ValueError):
-        raise results.damaged(folder) from None
-
-
 def write(folder: Path, alignment: Alignment) -> None:
     """Write into a claimed folder."""
     manifest = {
@@ -106,7 +92,7 @@ def read(folder: Location) -> dict[str, Any]:
     manifest = results.read_manifest(folder, KIND, VERSION)
     data = results.data_folder(folder, manifest)
     unrefined = data / "unrefined.safetensors"
-    with reading(folder):
+    with results.reading(folder):
         return {
             "source": read_space(data, "source"),
             "target": read_space(data, "target"),

@@ -27,6 +27,9 @@ COMMANDS = {
     "evaluate": "Score against a dictionary, or against similarity ratings",
     "report": "Write one offline HTML page on a result",
     "export": "Write the mapped vectors and the maps for other tools",
+    "embed": "Train word vectors on raw text",
+    "train-lm": "Train a language model that ranks next words",
+    "score": "Score sentences, or rank next words, with a language model",
     "neighbors": "Show a word's nearest words in one set of vectors",
     "convert": "Write vectors in another format",
     "info": "Describe vectors or a result folder",
@@ -38,7 +41,7 @@ def _top_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "lexbridge",
         usage="lexbridge COMMAND [options]",
-        description=f"From word vectors in two languages to a dictionary.\n\ncommands:\n{listing}",
+        description=f"From text or word vectors in two languages to a dictionary.\n\ncommands:\n{listing}",
         epilog="Start with `lexbridge demo`. `lexbridge COMMAND --help` lists a command's options.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -40,6 +40,17 @@ def open_input(location: Location) -> Iterator[Stream]:
         yield stream
 
 
+def require_present(location: object) -> None:
+    """Refuse at once a local path that is missing. Anything else is left for its reader to judge."""
+    if isinstance(location, str | os.PathLike) and not re.match(
+        r"-$|[a-z][a-z0-9+]+:", name := os.fspath(location), re.I
+    ):
+        try:
+            Path(os.path.expanduser(name)).stat()  # noqa: PTH111 (~name may be a file)
+        except OSError as error:
+            raise _unreadable(error, location) from None
+
+
 def _open(name: str, stack: ExitStack) -> Stream:
     if name == "-":
         return _guarded(sys.stdin.buffer, name)

@@ -18,6 +18,9 @@ class AdversarialOptions(ComputeOptions):
     )
     refinement_words: int = option(4000, "most frequent words that refinement pairs up", low=2)
 
+    refine_by: str = _option(
+        "self-learning", "how the best map is refined", choices=("procrustes", "self-learning")
+    )
     sampled_from: int = _option(4000, "most frequent words that the game is played on", low=2)
     components: int = _option(80, "principal components that it is played in; 0 for the raw vectors", low=0)
     whitening: float = _option(0.15, "how far those components are whitened, from 0 to 1", low=0, high=1)
@@ -69,6 +72,7 @@ class AdversarialOptions(ComputeOptions):
 
 
 _PAPER: dict[str, Any] = {
+    "refine_by": "procrustes",
     "refinements": 5,
     "refinement_words": 10_000,
     "sampled_from": 50_000,
@@ -129,4 +133,4 @@ ADVERSARIAL_PRESETS: dict[str, dict[str, Any]] = {
     },
 }
 
-REFINEMENTS = 10  # of the `fast` preset, where `refinements` is None
+REFINEMENTS = 18  # of the `fast` preset, where `refinements` is None

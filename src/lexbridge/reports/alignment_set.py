@@ -11,7 +11,7 @@ from lexbridge import results
 from lexbridge.files import Location
 from lexbridge.reports.page import Page, render
 
-KIND, VERSION = "alignment-set", 1
+KIND, VERSION = results.ALIGNMENT_SET, 1
 
 
 def _run_numbers(runs: list[dict[str, Any]]) -> dict[tuple[str, str], int]:

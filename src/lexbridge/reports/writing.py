@@ -13,6 +13,7 @@ from lexbridge.files import Location, atomic_write, require_absent
 from lexbridge.options.report import ReportOptions
 from lexbridge.reports import alignment_set
 from lexbridge.reports.alignment import alignment_page
+from lexbridge.reports.language_model import language_model_page
 from lexbridge.reports.page import Page
 
 
@@ -46,7 +47,12 @@ def report(
 def _page_for(result: Alignment | Location, reference: DictionaryLike | None, options: ReportOptions) -> Page:
     if isinstance(result, Alignment):
         return alignment_page(result, reference, options)
-    if results.read_manifest(result)["kind"] != alignment_set.KIND:
+    kind = results.read_manifest(result)["kind"]
+    if kind == results.LANGUAGE_MODEL:
+        if reference is not None:
+            raise InputError("a language model takes no reference here; score it with evaluate", result)
+        return language_model_page(result)
+    if kind != results.ALIGNMENT_SET:
         return alignment_page(Alignment.load(result), reference, options)
     if reference is not None:
         raise InputError("a reference scores one pair; choose it with --from and --to", result)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from lexbridge import results
-from lexbridge.alignment import storage
 from lexbridge.alignment.model import Alignment
 from lexbridge.alignment.verdict import Verdict
 from lexbridge.errors import InputError
@@ -20,7 +19,7 @@ from lexbridge.workflows import one_space
 from lexbridge.workflows.naming import require_language
 from lexbridge.workflows.runs import ERROR, Cell, Outcome, Run, cells, leaders, worst, write_matrix
 
-KIND, VERSION = "alignment-set", 1
+KIND, VERSION = results.ALIGNMENT_SET, 1
 _AGAIN = "run the same align-all command again"
 
 
@@ -90,7 +89,7 @@ class AlignmentSet:
         verdict = Verdict(worst(run.verdict for run in runs))
         for run in runs:
             manifest = results.read_manifest(self.folder / run.job.folder)
-            with storage.reading(self.folder / run.job.folder):
+            with results.reading(self.folder / run.job.folder):
                 verdict.evidence.append(f"{run.job}: {run.verdict}. {' '.join(manifest['evidence'])}")
                 verdict.advice.extend(line for line in manifest["advice"] if line not in verdict.advice)
             if run.verdict == "failed":
@@ -123,7 +122,7 @@ class AlignmentSet:
     @classmethod
     def load(cls, folder: Location) -> AlignmentSet:
         manifest = results.read_manifest(folder, KIND, VERSION)
-        with storage.reading(folder):
+        with results.reading(folder):
             return cls(
                 Path(folder).expanduser(),
                 list(manifest["languages"]),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lexbridge import results
 from lexbridge.alignment.model import Alignment
@@ -14,15 +14,30 @@ from lexbridge.workflows.alignment_set import AlignmentSet, turned
 from lexbridge.workflows.naming import require_language
 from lexbridge.workflows.resuming import holds_a_set
 
+if TYPE_CHECKING:
+    from lexbridge.language_model.model import LanguageModel
 
-def load(folder: Location) -> Alignment | AlignmentSet:
+
+def holds_a_language_model(location: Location) -> bool:
+    return results.is_result(location) and results.read_manifest(location)["kind"] == results.LANGUAGE_MODEL
+
+
+def load(folder: Location) -> Alignment | AlignmentSet | LanguageModel:
     """The result in a folder."""
+    if holds_a_language_model(folder):
+        from lexbridge.language_model.model import LanguageModel
+
+        return LanguageModel.load(folder)
+    return _load_aligned(folder)
+
+
+def _load_aligned(folder: Location) -> Alignment | AlignmentSet:
     return AlignmentSet.load(folder) if holds_a_set(folder) else Alignment.load(folder)
 
 
 def load_pair(folder: Location, source: str | None = None, target: str | None = None) -> Alignment:
     """The alignment from `source` to `target`. A folder that holds only one needs neither name."""
-    found = load(folder)
+    found = _load_aligned(folder)
     if isinstance(found, AlignmentSet):
         if source is None or target is None:
             example = "--from {} --to {}".format(*found.languages)

@@ -26,7 +26,7 @@ class OneSpace:
         self._folder, self._options = parent / FOLDER, options
         manifest = results.read_manifest(self._folder, KIND, VERSION)
         self._data = results.data_folder(self._folder, manifest)
-        with storage.reading(self._folder):
+        with results.reading(self._folder):
             self.languages: list[str] = list(manifest["languages"])
             self.basis: dict[str, Any] = manifest["basis"]
 
@@ -36,7 +36,7 @@ class OneSpace:
             y, x, link = self.pair(target, source)
             return x, y, link.swapped()
         name = f"link-{first}-{second}"
-        with storage.reading(self._folder):
+        with results.reading(self._folder):
             x, y = (storage.read_space(self._data, f"language-{place}") for place in (first, second))
             if (self._data / f"{name}.safetensors").exists():
                 return x, y, storage.read_link(self._data, name)

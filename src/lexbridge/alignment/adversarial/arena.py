@@ -6,14 +6,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from lexbridge.alignment.solvers import procrustes
+from lexbridge.alignment.solvers import eigh, procrustes
 from lexbridge.options.adversarial import AdversarialOptions
 
 
 def principal_components(rows: Tensor, fitted_on: int, count: int, whitening: float) -> tuple[Tensor, Tensor]:
     """The leading axes of the first `fitted_on` rows, and all rows along them at unit length."""
     centred = rows - rows[:fitted_on].mean(0)
-    variances, axes = torch.linalg.eigh(centred[:fitted_on].T @ centred[:fitted_on])
+    variances, axes = eigh(centred[:fitted_on].T @ centred[:fitted_on])
     variances, axes = variances.flip(0)[:count], axes.flip(1)[:, :count]
     # The solver's signs vary with the device and the threads; a resumed run needs the same axes.
     axes = axes * torch.where((centred[:fitted_on] @ axes).pow(3).sum(0) < 0, -1.0, 1.0)

@@ -23,7 +23,7 @@ from lexbridge.options.base import flag_of
 
 _VERSION = 1
 _INTERVAL = 3.0  # least seconds between saves
-_MAY_CHANGE = {"epochs", "restarts", "refinements", "refinement_words", "device", "threads"}
+_MAY_CHANGE = {"epochs", "restarts", "refinements", "refinement_words", "refine_by", "device", "threads"}
 _AFRESH = "start afresh with --overwrite"
 
 

@@ -13,11 +13,11 @@ from torch import Tensor
 from lexbridge import progress
 from lexbridge.alignment.adversarial.arena import Arena
 from lexbridge.alignment.adversarial.checkpoint import Checkpoint
-from lexbridge.alignment.adversarial.curves import Curves
 from lexbridge.alignment.adversarial.restart import Restart
 from lexbridge.alignment.adversarial.schedule import Schedule
 from lexbridge.errors import InputError
 from lexbridge.options.adversarial import AdversarialOptions
+from lexbridge.training.curves import Curves
 
 Monitor = Callable[[Tensor], dict[str, float]]
 
@@ -108,6 +108,11 @@ def _confirmed(entries: list[_Entry], agreement: float) -> bool:
     return sum(float((entry.translations == best).float().mean()) >= agreement for entry in entries) > 1
 
 
+def _draw(curves: Curves, figures: dict[str, float]) -> None:
+    values = {name: value for name, value in figures.items() if name not in ("restart", "epoch")}
+    curves.add(int(figures["epoch"]), values, f"restart-{figures['restart']}")
+
+
 def train(
     x: Tensor,
     y: Tensor,
@@ -135,14 +140,16 @@ def train(
             checkpoint.discard()
         elif saved := checkpoint.load():
             run.restore(*saved)
-        curves = Curves(folder, run.history)
+        curves = Curves(folder)
+        for earlier in run.history:
+            _draw(curves, earlier)
 
     with progress.task("Adversarial training", options.restarts * options.epochs) as advance:
         advance((run.current.number - 1) * options.epochs + run.current.schedule.epoch)
         while True:
             while not run.current.schedule.over(options):
                 if (figures := run.epoch(monitor, advance)) and curves:
-                    curves.add(figures)
+                    _draw(curves, figures)
                 if checkpoint and checkpoint.due():
                     checkpoint.save(*run.state())
             advance(max(0, options.epochs - run.current.schedule.epoch))

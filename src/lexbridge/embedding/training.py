@@ -1,0 +1,80 @@
+"""`embed`: from text to word vectors."""
+
+from __future__ import annotations
+
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexbridge import results
+from lexbridge.embedding.settings import for_size
+from lexbridge.errors import InputError
+from lexbridge.files import Location, require_absent
+from lexbridge.options.embedding import EmbedOptions
+from lexbridge.progress import log
+from lexbridge.text import EncodedText, Texts, Tokenizer, read_vocabulary
+from lexbridge.vectors import Vectors
+from lexbridge.vectors.saving import format_of
+
+
+def embed(
+    texts: Texts,
+    output: Location | None = None,
+    *,
+    vocabulary: Location | None = None,
+    overwrite: bool = False,
+    **options: Any,
+) -> Vectors:
+    """Train word vectors on one text file or several, most frequent word first.
+
+    With `output` they are written there too, and a call that was stopped resumes. `options` are the fields of
+    `EmbedOptions`.
+    """
+    began = time.monotonic()
+    chosen = EmbedOptions.resolve(options)
+    with ExitStack() as stack:
+        folder = None
+        if output is not None:
+            require_absent(output, overwrite)
+            format_of(output)  # a name that says no format is refused before the work
+            folder = stack.enter_context(results.claim(f"{output}.training", overwrite=False))
+        words = None if vocabulary is None else read_vocabulary(vocabulary, chosen.lowercase, chosen.encoding)
+        text = EncodedText.read(texts, Tokenizer(chosen.lowercase, chosen.tokenized), chosen.encoding, words)
+        chosen = for_size(chosen, text.tokens)
+        frequent = int((text.counts[:-1] >= (chosen.min_count or 1)).sum())
+        size = min(chosen.max_words, frequent if words is None else len(words))
+        if size < 2 or not text.counts[:size].any():
+            cause = (
+                f"fewer than two words occur {chosen.min_count} times"
+                if words is None
+                else "it has no listed word"
+            )
+            raise InputError(f"the text is too small: {cause}; give more text, or lower --min-count")
+        if size < frequent:
+            log.warning(
+                "Keeping the first %s of %s words; raise --max-words for more", f"{size:,}", f"{frequent:,}"
+            )
+        log.info("%s tokens: %s words of %s dimensions", f"{text.tokens:,}", f"{size:,}", chosen.dim)
+        vectors = Vectors(text.words[:size], _train(text, size, folder, overwrite, chosen, began))
+        if output is not None and folder is not None:
+            vectors.save(output)
+            results.discard_training(folder)
+    return vectors
+
+
+def _train(
+    text: EncodedText, size: int, folder: Path | None, overwrite: bool, options: EmbedOptions, began: float
+) -> np.ndarray:
+    from lexbridge import runtime
+    from lexbridge.embedding.skip_gram import SkipGram
+    from lexbridge.training.loop import Loop, fixed_options
+    from lexbridge.training.team import Team
+
+    with runtime.computing(options) as device:
+        task = SkipGram(text.ids, text.counts[:size], options, device)
+        task.identity = fixed_options(options, "raw", "encoding") | {"the text": text.fingerprint}
+        Loop(task, options, Team(device), folder, began).run(overwrite)
+        return task.vectors().cpu().numpy()

@@ -1,0 +1,1 @@
+"""A language model that ranks next words, its curriculum, and log-rank."""

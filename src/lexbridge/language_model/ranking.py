@@ -1,0 +1,90 @@
+"""Log-rank: the mean natural log of the true last word's rank among all words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from lexbridge import progress, runtime
+from lexbridge.files import Location, atomic_write
+from lexbridge.language_model.networks import Network
+from lexbridge.text.encoded import Ids
+
+_BEST = 10
+
+
+class Ranked(NamedTuple):
+    ranks: NDArray[np.float64]
+    scores: NDArray[np.float32]  # of the true words
+    best: NDArray[np.int64]  # (windows, k)
+
+
+@dataclass(frozen=True)
+class LogRank:
+    log_rank: float
+    standard_error: float
+    frequency_log_rank: float  # of a model that only knows how frequent each word is
+    windows: int
+
+    def record(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+def middle_ranks(scores: Tensor, true: Tensor) -> Tensor:
+    """From 1. Ties share their middle rank, so that a constant model ranks badly. So does one that gives NaN."""
+    below_less_above = (true[:, None] - scores).sign_().nan_to_num_(-1).sum(1).double()
+    return ((scores.shape[1] + 1 - below_less_above) / 2).clamp_max(scores.shape[1])
+
+
+def rank(network: Network, windows: Ids, best: int = 0) -> Ranked:
+    on_device = runtime.tensor(windows, network.embeddings.device).long()
+    parts, done = [], 0
+    with progress.task("Ranking", len(windows), shown=len(windows) > 5000) as advance:
+        for scores in network.all_scores(on_device[:, :-1]):
+            true = scores.gather(1, on_device[done : done + len(scores), -1:])[:, 0]
+            parts.append((middle_ranks(scores, true), true, scores.topk(min(best, scores.shape[1])).indices))
+            done += len(scores)
+            advance(len(scores))
+    return Ranked(*(torch.cat(part).cpu().numpy() for part in zip(*parts, strict=True)))
+
+
+def _frequency_ranks(counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    rising = np.sort(counts)
+    return (
+        len(counts)
+        + (1 - np.searchsorted(rising, counts, "left") - np.searchsorted(rising, counts, "right")) / 2
+    )
+
+
+def log_rank(
+    network: Network,
+    windows: Ids,
+    words: list[str],
+    counts: NDArray[np.int64],
+    details: Location | None = None,
+) -> LogRank:
+    """Score the windows, and write a row on each to `details` if that is given."""
+    ranked = rank(network, windows, 0 if details is None else _BEST)
+    logs = np.log(ranked.ranks)
+    if details is not None:
+        with atomic_write(details) as stream:
+            stream.writelines(row.encode(errors="replace") for row in _rows(windows, ranked, words))
+    by_frequency = np.log(_frequency_ranks(counts)[windows[:, -1]])
+    return LogRank(
+        float(logs.mean()), float(logs.std() / len(logs) ** 0.5), float(by_frequency.mean()), len(logs)
+    )
+
+
+def _rows(windows: Ids, ranked: Ranked, words: list[str]) -> Iterator[str]:
+    yield "context\tword\trank\tlog_rank\tbest_words\n"
+    for (*context, last), place, best in zip(
+        windows.tolist(), ranked.ranks, ranked.best.tolist(), strict=True
+    ):
+        before, leaders = (" ".join(words[number] for number in numbers) for numbers in (context, best))
+        yield f"{before}\t{words[last]}\t{place:.10g}\t{np.log(place):.4f}\t{leaders}\n"

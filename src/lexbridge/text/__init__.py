@@ -1,0 +1,7 @@
+"""Raw text as tokens, and as a memory-mapped array of word numbers."""
+
+from lexbridge.text.encoded import END, EncodedText, Texts
+from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.text.vocabulary import read_vocabulary
+
+__all__ = ["END", "EncodedText", "Texts", "Tokenizer", "read_vocabulary"]

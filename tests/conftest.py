@@ -1,14 +1,14 @@
 import os
 from pathlib import Path
 
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # as the command does, before torch loads
-
 import pytest
 from hypothesis import settings
 
 import lexbridge as lb
 from benchmarks.synthetic import language_pair
-from lexbridge.cli.main import main
+from lexbridge.cli.main import main, spin_briefly
+
+spin_briefly()
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")

@@ -149,7 +149,7 @@ def writing(folder: Path, kind: str, version: int, manifest: dict[str, Any]) -> 
 
 
 def is_resumable(location: Location, checkpoints: str) -> bool:
-    """Whether the folder's result came from training that left such checkpoints, and so may be taken further."""
+    """Whether the folder's result came from training that left such checkpoints, and so can go on."""
     folder = Path(location).expanduser()
     trained = is_result(folder) and {"adversarial", "training"} & set(
         read_manifest(folder).get("history", ())

@@ -58,9 +58,7 @@ class Findings:
         self._agreeing(contest, contest.agreement, _AGREEMENT, claim)
         if self.level == "failed" and contest.leader_stands_out:
             self.level = "doubtful"
-            self.evidence.append(
-                "It keeps words' neighbours far better than the others, as a lone success would."
-            )
+            self.evidence.append("It keeps words' neighbours far better than the rest, as a success would.")
             self.advice.append("Raise --starts, so that another start can confirm it.")
 
     def from_witnesses(self, contest: Contest, maps: Maps) -> None:

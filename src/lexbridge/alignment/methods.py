@@ -65,7 +65,7 @@ class Run:
         return maps
 
     def _witnessed(self, maps: Maps) -> Maps:
-        # With the run's own seed, a witness could be the very start that an earlier run's dictionary came from.
+        # With the same seed, a witness could be the very start that a fed-back dictionary came from.
         apart = replace(self.options, seed=self.options.seed + 2**32)
         self.findings.from_witnesses(find_consensus(self.problem, apart), maps)
         return maps

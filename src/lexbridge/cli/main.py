@@ -86,10 +86,16 @@ def _replace_closed_streams() -> None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode, encoding="utf-8"))
 
 
+def spin_briefly() -> None:
+    """Call before torch loads. Its threads spin while they wait, for so long by default that a run is ten
+    times slower as soon as another program needs a core."""
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", "2000")  # GNU OpenMP
+        os.environ.setdefault("KMP_BLOCKTIME", "0")  # LLVM's and Intel's
+
+
 def run() -> None:
-    # Threads that spin while they wait run ten times slower as soon as another program needs a core.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    _replace_closed_streams()
+    spin_briefly()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

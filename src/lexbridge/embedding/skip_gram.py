@@ -1,7 +1,7 @@
 """Skip-gram with negative sampling (Mikolov et al. 2013), as a few matrix products.
 
-The text is cut into stretches. Each word of a stretch is scored against all the others and against noise words
-that the stretch shares, and a band of weights picks out the true neighbours.
+The text is cut into stretches. Each word of a stretch is scored against all the others and against noise
+words that the stretch shares, and a band of weights picks out the true neighbours.
 """
 
 from __future__ import annotations
@@ -43,7 +43,7 @@ class Table(nn.Module):
 
 
 def pair_weights(lines: Tensor, window: int) -> Tensor:
-    """How often word2vec's random window would pair each two places of a stretch: (stretches, words, words)."""
+    """How often word2vec's random window pairs each two places: (stretches, words, words)."""
     places = torch.arange(lines.shape[1], device=lines.device)
     distances = (places[:, None] - places).abs()
     band = ((window + 1 - distances) / window).clamp_min(0).fill_diagonal_(0)

@@ -39,7 +39,7 @@ def embed(
         folder = None
         if output is not None:
             require_absent(output, overwrite)
-            format_of(output)  # a name that says no format is refused before the work
+            format_of(str(output))  # a name that says no format is refused before the work
             folder = stack.enter_context(results.claim(f"{output}.training", overwrite=False))
         words = None if vocabulary is None else read_vocabulary(vocabulary, chosen.lowercase, chosen.encoding)
         text = EncodedText.read(texts, Tokenizer(chosen.lowercase, chosen.tokenized), chosen.encoding, words)

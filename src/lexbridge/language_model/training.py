@@ -39,8 +39,8 @@ def train_lm(
 ) -> LanguageModel:
     """Train on one text file or several. With `output`, checkpoints go there and a second call resumes.
 
-    The best model is chosen on `valid`, or else on the end of the text. `test` is only scored. `options` are the
-    fields of `LanguageModelOptions`.
+    The best model is chosen on `valid`, or else on the end of the text. `test` is only scored. `options`
+    are the fields of `LanguageModelOptions`.
     """
     began = time.monotonic()
     chosen = LanguageModelOptions.resolve(options)

@@ -5,16 +5,17 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, speed, verdicts
+from benchmarks import accuracy, curriculum, speed, training, verdicts
 from benchmarks.measuring import HEADER, Bench
 
 SYNTHETIC = [speed.search, speed.loading, speed.large]
 REAL = [accuracy.unsupervised, accuracy.supervised, accuracy.adversarial]
-ON_REQUEST = [accuracy.seeds, accuracy.bert, verdicts.verdicts]
+ON_REQUEST = [accuracy.seeds, accuracy.bert, verdicts.verdicts, curriculum.curriculum]
+ON_REQUEST += [training.rates, training.log_rank, training.embed, training.growth]
 GROUPS = {group.__name__: group for group in SYNTHETIC + REAL + ON_REQUEST}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-parser.add_argument("--only", nargs="+", choices=GROUPS, help="default: all but seeds, bert and verdicts")
+parser.add_argument("--only", nargs="+", choices=GROUPS, help="default: the first six")
 parser.add_argument("--data", type=Path, default=os.getenv("LEXBRIDGE_DATA"), help="default: $LEXBRIDGE_DATA")
 parser.add_argument("--vecmap", type=Path, help="a checkout of VecMap, to run beside lexbridge")
 parser.add_argument("--work", type=Path, help="keep the generated inputs here, for the next run")

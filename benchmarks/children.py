@@ -6,12 +6,14 @@ import re
 import sys
 import time
 import zlib
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
 import lexbridge as lb
 from benchmarks import synthetic
+from lexbridge.cli.main import spin_briefly
 
 
 def best_of(repeats, call):
@@ -136,4 +138,11 @@ def adversarial_rate(source, target):
 
 
 if __name__ == "__main__":
-    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:]) or {}))
+    if "faiss" not in sys.argv:  # a peer runs with its own defaults
+        spin_briefly()
+    module, _, name = sys.argv[1].rpartition(".")
+    print(
+        json.dumps(
+            (vars(import_module(f"benchmarks.{module}")) if module else globals())[name](*sys.argv[2:]) or {}
+        )
+    )

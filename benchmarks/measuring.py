@@ -61,7 +61,7 @@ def lexbridge(*arguments):
 
 
 def child(function, *arguments):
-    """Call a function of `benchmarks.children` in its own process. One that times itself is believed."""
+    """Call a function in its own process; see `benchmarks.children`. One that times itself is believed."""
     done = measure(sys.executable, "-m", "benchmarks.children", function, *arguments)
     return done._replace(seconds=done.facts.get("seconds", done.seconds))
 

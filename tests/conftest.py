@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -57,3 +58,19 @@ def command(capfd):
         return status, *capfd.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """A text of 60 words of falling frequency, in which a word is mostly followed by one particular other."""
+    random = np.random.default_rng(0)
+    chances, follower = 1 / np.arange(3, 63), random.permutation(60)
+    lines = []
+    for length in random.integers(3, 25, 1500):
+        words = random.choice(60, length, p=chances / chances.sum())
+        for place in np.flatnonzero(random.random(length - 1) < 0.7):
+            words[place + 1] = follower[words[place]]
+        lines.append(" ".join(f"w{word}" for word in words))
+    path = tmp_path_factory.mktemp("corpus") / "corpus.txt"
+    path.write_text("\n".join(lines) + "\n")
+    return path

@@ -58,7 +58,7 @@ class Findings:
         self._agreeing(contest, contest.agreement, _AGREEMENT, claim)
         if self.level == "failed" and contest.leader_stands_out:
             self.level = "doubtful"
-            self.evidence.append("It keeps words' neighbours far better than the rest, as a success would.")
+            self.evidence.append("It keeps far more of the words' neighbours than the rest do.")
             self.advice.append("Raise --starts, so that another start can confirm it.")
 
     def from_witnesses(self, contest: Contest, maps: Maps) -> None:

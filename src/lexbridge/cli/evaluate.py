@@ -3,14 +3,19 @@ from __future__ import annotations
 import argparse
 import sys
 from contextlib import redirect_stdout
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import lexbridge as lb
 from lexbridge.cli.arguments import add_options, chosen_options
 from lexbridge.cli.display import say, show_json, show_rows
 from lexbridge.cli.folders import add_folder, open_alignment
+from lexbridge.cli.train_lm import log_rank_line
 from lexbridge.errors import InputError
+from lexbridge.files import require_absent
 from lexbridge.options.alignment import EvaluateOptions
+from lexbridge.options.base import flag_of
+from lexbridge.options.language_model import RankOptions
 
 if TYPE_CHECKING:
     from lexbridge.alignment.evaluation import Scores
@@ -19,19 +24,34 @@ if TYPE_CHECKING:
 _ERROR_COLUMNS = ("word", "prediction", "expected", "rank")
 
 
+@dataclass(frozen=True, kw_only=True)
+class _AnyOptions(RankOptions, EvaluateOptions):
+    pass
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_folder(parser, "a result folder of align or align-all; with --similarity, vectors too")
+    add_folder(parser, "a result folder; with --similarity, vectors too")
     parser.add_argument(
-        "references", metavar="REFERENCE", nargs="*", default=[], help="dictionaries, scored as one"
+        "references",
+        metavar="REFERENCE",
+        nargs="*",
+        default=[],
+        help="dictionaries, or texts for a language model",
     )
     parser.add_argument("--similarity", metavar="FILE", help="correlate cosines with these ratings")
     parser.add_argument("--errors", action="store_true", help="list the words that were translated wrongly")
-    add_options(parser, EvaluateOptions)
+    parser.add_argument(
+        "--details", metavar="FILE", help="language model: write each window's rank and best words"
+    )
+    add_options(parser, _AnyOptions)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from lexbridge.workflows.loading import is_folder
+    from lexbridge.workflows.loading import holds_a_language_model, is_folder
 
+    if holds_a_language_model(arguments.folder):
+        return _rank(arguments)
+    _refuse(arguments, ["details", "test_windows"], "a language model")
     options = chosen_options(arguments, EvaluateOptions)
     if not arguments.references and not arguments.similarity:
         raise InputError("name a reference dictionary, or ratings with --similarity")
@@ -70,6 +90,31 @@ def run(arguments: argparse.Namespace) -> int:
             _show_scores(scores)
         if correlation:
             _show_correlation(correlation)
+    return 0
+
+
+def _refuse(arguments: argparse.Namespace, names: list[str], needed: str) -> None:
+    for name in names:
+        if getattr(arguments, name, None):
+            raise InputError(f"{flag_of(name)} needs {needed}", arguments.folder)
+
+
+def _rank(arguments: argparse.Namespace) -> int:
+    _refuse(arguments, ["errors", "reverse", "retrieval"], "an alignment")
+    _refuse(arguments, ["similarity"], "vectors, which export writes")
+    options = chosen_options(arguments, RankOptions)
+    if not arguments.references:
+        raise InputError("name a text to score the language model on")
+    if arguments.details:
+        require_absent(arguments.details, arguments.overwrite)
+    found = lb.LanguageModel.load(arguments.folder).evaluate(
+        arguments.references, arguments.details, **options
+    )
+    if arguments.json:
+        show_json(found.record())
+    else:
+        say(log_rank_line(found.record()))
+        say(f"Over {found.windows:,} windows, with a standard error of {found.standard_error:.3f}")
     return 0
 
 

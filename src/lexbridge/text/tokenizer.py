@@ -32,10 +32,8 @@ class Tokenizer:
 
     def tokens(self, line: str) -> list[str]:
         """The tokens as models know them: in NFC, and in lower case if that was asked for."""
-        parts = (part for chunk in line.split() for part in self._parts(chunk))
-        return [
-            normalize("NFC", part.replace("İ", "i").lower() if self.lowercase else part) for part in parts
-        ]
+        plain = normalize("NFC", line.replace("İ", "i").lower() if self.lowercase else line)
+        return [part for chunk in plain.split() for part in self._parts(chunk)]
 
     def split(self, line: str) -> list[Piece]:
         """The same tokens as they were written, from which `join` restores the line exactly."""

@@ -8,7 +8,7 @@ from benchmarks.measuring import Row, child
 from benchmarks.training import split, train_lm
 
 SEEDS = 3
-BUDGETS = {"updates": ("--steps", 1000), "time": ("--minutes", 0.35)}
+BUDGETS = {"updates": ("--steps", 2000), "time": ("--minutes", 0.35)}
 # Words come in 5,000 at a time, and all are in after about half of either budget.
 ARMS = {"no curriculum": (), "curriculum": ("--curriculum-steps", 4, "--stage-windows", 900_000)}
 

@@ -34,7 +34,7 @@ def gensim_vectors(text, output):
 
 
 def rates(text):
-    """Windows a second at the paper's settings. lexbridge's time includes reading and filtering its windows."""
+    """Windows a second at the paper's settings. lexbridge's time includes drawing its windows."""
     import torch
 
     from benchmarks.plain_model import PlainModel

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -86,6 +87,8 @@ def test_the_command(command, corpus, tmp_path):
     assert counts == sorted(counts, reverse=True)
     assert "--overwrite" in command("embed", corpus, "-o", output)[2]
     assert "too small" in command("embed", corpus, "-o", tmp_path / "none.vec", "--min-count", 10**6)[2]
-    status, _, err = command("align", corpus, corpus, "-o", tmp_path / "aligned")
+    status, _, err = command(
+        "align", Path(__file__).parents[2] / "LICENSE", output, "-o", tmp_path / "aligned"
+    )
     assert (status, "lexbridge embed" in err) == (2, True)
     assert [file.name for file in tmp_path.iterdir()] == ["xx.bin"]

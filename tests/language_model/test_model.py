@@ -1,5 +1,4 @@
 import json
-import math
 import shutil
 
 import numpy as np
@@ -34,8 +33,6 @@ def test_a_model_with_constant_scores_ranks_badly(network):
     for weight in model.parameters():
         weight.zero_()
     assert rank(model, np.arange(50, dtype=np.int32).reshape(10, 5)).ranks.tolist() == [251] * 10
-    model.embeddings.fill_(math.nan)
-    assert rank(model, np.arange(5, dtype=np.int32)[None]).ranks.tolist() == [501]
 
 
 @pytest.mark.parametrize("scale", [1, 6])

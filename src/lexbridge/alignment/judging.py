@@ -74,8 +74,8 @@ class Findings:
     def distrust_held_out(self, induced: int) -> None:
         self.level = min(self.level, "doubtful", key=LEVELS.index)
         self.evidence.append(
-            f"That proves nothing, as {induced:,} of the pairs are marked induced, and any map can predict pairs "
-            "that a map like it wrote."
+            f"That proves nothing, as {induced:,} of the pairs are marked induced, and any map can "
+            "predict pairs that a map like it wrote."
         )
         self.advice.append("Delete the rows that you have not checked, and mark the rest as given.")
 

@@ -22,10 +22,12 @@ from lexbridge.training.task import Figures, Task, warm_then_linear
 
 STRETCH, NOISE = 48, 16  # words in a stretch, and noise words for each
 _NOISE_POWER = 0.75
+# Adagrad starts as if it had seen this much, or a rare word would keep its first, noisy steps for good.
+_FIRST_SQUARES = 200.0
 
 
 class Table(nn.Module):
-    """Vectors with one Adagrad rate for each row, so that rare words learn from their few occurrences."""
+    """Vectors with one Adagrad rate for each row, so that frequent words, which recur in a batch, stay stable."""
 
     rows: Tensor
     squares: Tensor
@@ -33,7 +35,7 @@ class Table(nn.Module):
     def __init__(self, rows: Tensor) -> None:
         super().__init__()
         self.register_buffer("rows", rows)
-        self.register_buffer("squares", torch.full([len(rows)], 1e-3))
+        self.register_buffer("squares", torch.full([len(rows)], _FIRST_SQUARES))
 
     def ascend(self, numbers: Tensor, gradients: Tensor, rate: float) -> None:
         self.squares.index_add_(
@@ -68,8 +70,8 @@ class SkipGram(Task):
     def __init__(
         self, ids: Ids, counts: NDArray[np.int64], options: EmbedOptions, device: torch.device
     ) -> None:
-        dim = options.dim
-        assert dim is not None, "settings.for_size chooses it"
+        assert options.dim and options.window, "settings.for_size chooses them"
+        dim, self._window = options.dim, options.window
         self._options, self._device, self._passes = options, device, Passes(ids, options.seed)
         first = (
             (torch.rand(len(counts), dim, generator=runtime.generator(options.seed, 0)) - 0.5)
@@ -121,7 +123,7 @@ class SkipGram(Task):
         if self._taken >= len(self._lines):
             self.seek([self._portion + 1, 0])
         batch = slice(self._taken, self._taken + self._batch)
-        numbers, pairs = self._numbers[batch], pair_weights(self._lines[batch], self._options.window)
+        numbers, pairs = self._numbers[batch], pair_weights(self._lines[batch], self._window)
         self._taken += len(numbers)
         own = numbers[:, :STRETCH].contiguous()
         words, contexts = F.embedding(own, self.words.rows), F.embedding(numbers, self.contexts.rows)
@@ -142,6 +144,3 @@ class SkipGram(Task):
 
     def validate(self, step: int) -> Figures:
         return {}
-
-    def vectors(self) -> Tensor:
-        return self.words.rows

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ from lexbridge.progress import log
 from lexbridge.text import EncodedText, Texts, Tokenizer, read_vocabulary
 from lexbridge.vectors import Vectors
 from lexbridge.vectors.saving import format_of
+
+_CLOSING_SECONDS_PER_WORD = 5e-5  # finishing, and writing as text
 
 
 def embed(
@@ -62,6 +64,9 @@ def embed(
         if output is not None and folder is not None:
             vectors.save(output)
             results.discard_training(folder)
+    if folder is not None:
+        with suppress(OSError):  # something of the user's is in it
+            folder.rmdir()
     return vectors
 
 
@@ -69,12 +74,15 @@ def _train(
     text: EncodedText, size: int, folder: Path | None, overwrite: bool, options: EmbedOptions, began: float
 ) -> np.ndarray:
     from lexbridge import runtime
+    from lexbridge.embedding.finishing import finished
     from lexbridge.embedding.skip_gram import SkipGram
     from lexbridge.training.loop import Loop, fixed_options
     from lexbridge.training.team import Team
 
     with runtime.computing(options) as device:
         task = SkipGram(text.ids, text.counts[:size], options, device)
+        task.closing_seconds = size * _CLOSING_SECONDS_PER_WORD
         task.identity = fixed_options(options, "raw", "encoding") | {"the text": text.fingerprint}
         Loop(task, options, Team(device), folder, began).run(overwrite)
-        return task.vectors().cpu().numpy()
+        tables = task.words.rows, task.contexts.rows
+        return (tables[0] if options.raw else finished(text.words[:size], *tables)).cpu().numpy()

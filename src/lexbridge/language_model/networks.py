@@ -144,22 +144,31 @@ class SoftmaxNetwork(Network):
     def backward(self, windows: Tensor, rivals: Tensor, admitted: int, scale: float) -> Tensor:
         """A softmax in which each rival stands for its whole band."""
         self.zero_grad()
-        last, rough = windows[:, -1], Hardware.of(windows.device).rough
-        widths = self._edges(admitted).diff().to(windows.device)
+        last, rough = windows[:, -1].contiguous(), Hardware.of(windows.device).rough
+        edges, count = self._edges(admitted).to(windows.device), len(last)
         with torch.enable_grad():
             chosen = torch.cat([last, rivals])
-            targets, prior = self.targets.index_select(0, chosen), self.prior.index_select(0, chosen)
-            context = self.embeddings.index_select(0, windows[:, :-1].flatten()).view(len(windows), -1)
+            targets, rival_targets = self.targets.index_select(0, chosen).split([count, len(rivals)])
+            prior, rival_prior = self.prior.index_select(0, chosen).split([count, len(rivals)])
+            context = self.embeddings.index_select(0, windows[:, :-1].flatten()).view(count, len(self.first))
             with torch.autocast(windows.device.type, rough, enabled=rough != torch.float32):
                 predicted = self._predicted(context)
-                products = predicted @ targets[len(last) :].T
-            true = (predicted * targets[: len(last)]).sum(1) + prior[: len(last)]
-            others = (products + (prior[len(last) :] + widths.log())).masked_fill(
-                last[:, None] == rivals, -1e4
-            )
-            loss = F.softplus(others.logsumexp(1) - true).sum() * scale
-            loss.backward()
-        return loss.detach()
+                products = predicted @ rival_targets.T
+            true = (predicted * targets).sum(1) + prior
+        # The softmax's gradient is written out, which spares autograd several passes over the logits.
+        logits = true.new_empty(count, len(rivals) + 1)
+        logits[:, :-1], logits[:, -1] = products, true
+        logits[:, :-1] += rival_prior + edges.diff().log()
+        band = torch.bucketize(last, edges[1:], right=True)
+        drawn = (rivals[band] == last).nonzero()[:, 0]
+        logits[drawn, band[drawn]] = -math.inf  # a word is not its own rival
+        chances = logits.softmax(1)
+        loss = -chances[:, -1].clamp_min(1e-30).log().sum() * scale
+        slopes = chances.mul_(scale)[:, :-1]
+        torch.autograd.backward(
+            [products, rival_prior, true], [slopes.to(products.dtype), slopes.sum(0), chances[:, -1] - scale]
+        )
+        return loss
 
 
 def build(words: int, options: LanguageModelOptions, random: torch.Generator) -> Network:

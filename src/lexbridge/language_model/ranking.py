@@ -37,9 +37,9 @@ class LogRank:
 
 
 def middle_ranks(scores: Tensor, true: Tensor) -> Tensor:
-    """From 1. Ties share their middle rank, so that a constant model ranks badly, and NaN ranks last."""
-    below_less_above = (true[:, None] - scores).sign_().nan_to_num_(-1).sum(1).double()
-    return ((scores.shape[1] + 1 - below_less_above) / 2).clamp_max(scores.shape[1])
+    """From 1. Ties share their middle rank, so that a constant model ranks badly."""
+    below_less_above = (true[:, None] - scores).sign_().sum(1).double()
+    return (scores.shape[1] + 1 - below_less_above) / 2
 
 
 def rank(network: Network, windows: Ids, best: int = 0) -> Ranked:

@@ -52,7 +52,7 @@ class LanguageModelOptions(TrainOptions, TokenOptions):
     )
     negatives: int = _learning(384, "softmax: rival words in an update", low=2, high=2**16)
     optimizer: str = _learning("adam", "sgd has Nesterov momentum", choices=("adam", "sgd"))
-    learning_rate: float = _learning(0.006, "the highest learning rate", low=0)
+    learning_rate: float = _learning(0.01, "the highest learning rate", low=0)
     momentum: float = _learning(0.9, "of either optimiser", low=0, high=0.9999)
     weight_decay: float = _learning(0.03, "pull of the weights toward zero", low=0)
     schedule: str = _learning(

@@ -97,8 +97,9 @@ class Loop:
 
     def _spent(self) -> float:
         """The share of the budget that is gone."""
-        options, closing = self._options, self._state.validation_seconds * self._task.closing_validations
-        seconds = None if options.minutes is None else 60 * options.minutes - 1.3 * closing - _SECONDS_TO_END
+        options, task = self._options, self._task
+        closing = 1.3 * self._state.validation_seconds * task.closing_validations + task.closing_seconds
+        seconds = None if options.minutes is None else 60 * options.minutes - closing - _SECONDS_TO_END
         used = (
             (self._state.step, options.steps),
             (self._task.epochs, options.epochs),

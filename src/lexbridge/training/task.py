@@ -18,7 +18,7 @@ class Task(ABC):
     optimizers: list[Optimizer]
     identity: dict[str, Any]  # what a resumed run must share with the first, by the name that a user knows
     criterion: str | None = None  # the figure of `validate` that the best model has lowest
-    closing_validations = 1.0  # the work left after the last update, in units of one validation
+    closing_validations, closing_seconds = 1.0, 0.0  # the work that is left after the last update
 
     @abstractmethod
     def backward(self, step: int, factor: float) -> Tensor:

@@ -57,4 +57,4 @@ def finished(words: list[str], inputs: Tensor, contexts: Tensor) -> Tensor:
     variances, axes = torch.linalg.eigh((x.T @ x).double())
     sharpened = x @ ((axes * variances.clamp_min(0) ** (_SHARPENING / 2)) @ axes.T).float()
     # Lengths are kept, as they show which words are frequent.
-    return F.normalize(sharpened) * torch.linalg.vector_norm(summed, dim=1, keepdim=True)
+    return F.normalize(sharpened) * summed.square().sum(1, keepdim=True).sqrt()

@@ -27,7 +27,7 @@ _FIRST_SQUARES = 200.0
 
 
 class Table(nn.Module):
-    """Vectors with one Adagrad rate for each row, so that frequent words, which recur in a batch, stay stable."""
+    """Vectors with one Adagrad rate for each row, so that words which recur in a batch stay stable."""
 
     rows: Tensor
     squares: Tensor

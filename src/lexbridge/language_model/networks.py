@@ -163,7 +163,7 @@ class SoftmaxNetwork(Network):
         drawn = (rivals[band] == last).nonzero()[:, 0]
         logits[drawn, band[drawn]] = -math.inf  # a word is not its own rival
         chances = logits.softmax(1)
-        loss = -chances[:, -1].clamp_min(1e-30).log().sum() * scale
+        loss: Tensor = -chances[:, -1].clamp_min(1e-30).log().sum() * scale
         slopes = chances.mul_(scale)[:, :-1]
         torch.autograd.backward(
             [products, rival_prior, true], [slopes.to(products.dtype), slopes.sum(0), chances[:, -1] - scale]

@@ -107,7 +107,7 @@ def _train(
             ids, held = text.ids, model.windows_of(valid, options.valid_windows, options.encoding)
         tested = None if test is None else model.windows_of(test, options.test_windows, options.encoding)
         watched = None if tested is None else tested[:: -(-len(tested) // options.valid_windows)]
-        stream = Stream(ids, shape, options, options.batch_size or int(np.clip(len(ids) // 2000, 128, 2048)))
+        stream = Stream(ids, shape, options, options.batch_size or int(np.clip(len(ids) // 1000, 128, 2048)))
 
         details = folder / "logs" / "details" if folder and options.details else None
         task = NextWords(model, stream, held, watched, team, details)

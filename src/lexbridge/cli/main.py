@@ -96,6 +96,7 @@ def spin_briefly() -> None:
 
 def run() -> None:
     spin_briefly()
+    _replace_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -22,13 +22,14 @@ ALIGNMENT, ALIGNMENT_SET, LANGUAGE_MODEL = "alignment", "alignment-set", "langua
 _MARKER = ".lexbridge"  # tells an unfinished result from somebody's own folder
 _LOCK = ".lexbridge.lock"
 _DATA = re.compile(r"lexbridge-([0-9]+)")
-_TRAINING_FILES = (
-    "checkpoints/adversarial.safetensors",
-    "checkpoints/best.safetensors",
-    "checkpoints/step-??????????.safetensors",
-    "logs/**/events.out.tfevents.lexbridge.*",
-    "logs/details/step-??????????.tsv",
-)
+_CHECKPOINTS = {
+    ALIGNMENT: ("checkpoints/adversarial.safetensors",),
+    LANGUAGE_MODEL: ("checkpoints/best.safetensors", "checkpoints/step-??????????.safetensors"),
+}
+_LOGS = {
+    ALIGNMENT: ("logs/restart-*/events.out.tfevents.lexbridge.*",),
+    LANGUAGE_MODEL: ("logs/events.out.tfevents.lexbridge.*", "logs/details/step-??????????.tsv"),
+}
 
 
 def is_result(location: Location) -> bool:
@@ -129,7 +130,9 @@ def _check_free(folder: Path, overwrite: bool) -> None:
 
 
 @contextmanager
-def writing(folder: Path, kind: str, version: int, manifest: dict[str, Any]) -> Iterator[Path]:
+def writing(
+    folder: Path, kind: str, version: int, manifest: dict[str, Any], trained_here: bool = False
+) -> Iterator[Path]:
     """Yield an empty data folder in a claimed `folder`. It becomes the result when the block ends."""
     from shutil import rmtree
 
@@ -146,20 +149,21 @@ def writing(folder: Path, kind: str, version: int, manifest: dict[str, Any]) -> 
         stream.write(text.encode() + b"\n")
     for entry in earlier:
         rmtree(entry, ignore_errors=True)
+    discard_training(folder, keep=kind if trained_here else None)
 
 
-def is_resumable(location: Location, checkpoints: str) -> bool:
-    """Whether the folder's result came from training that left such checkpoints, and so can go on."""
+def is_resumable(location: Location, kind: str) -> bool:
+    """Whether the folder's result is of this kind and came from its checkpoints, so training can go on."""
     folder = Path(location).expanduser()
-    trained = is_result(folder) and {"adversarial", "training"} & set(
-        read_manifest(folder).get("history", ())
-    )
-    return bool(trained) and any(folder.glob(f"checkpoints/{checkpoints}"))
+    manifest = read_manifest(folder) if is_result(folder) else {}
+    trained = manifest.get("kind") == kind and {"adversarial", "training"} & set(manifest.get("history", ()))
+    return bool(trained) and any(any(folder.glob(pattern)) for pattern in _CHECKPOINTS[kind])
 
 
-def discard_training(folder: Path) -> None:
-    """Remove the checkpoints and curves of a result that has been replaced, and nothing of the user's."""
-    for file in [file for pattern in _TRAINING_FILES for file in folder.glob(pattern)]:
+def discard_training(folder: Path, keep: str | None = None) -> None:
+    """Remove checkpoints and curves, except those of the kind `keep`, and nothing of the user's."""
+    patterns = [pattern for kind in _LOGS if kind != keep for pattern in _CHECKPOINTS[kind] + _LOGS[kind]]
+    for file in [file for pattern in patterns for file in folder.glob(pattern)]:
         file.unlink()
         with suppress(OSError):  # a folder that still holds something stays
             for parent in file.relative_to(folder).parents[:-1]:

@@ -77,6 +77,14 @@ def test_a_stopped_run_resumes_to_the_same_vectors_and_leaves_only_them(topics, 
     assert [file.name for file in tmp_path.iterdir()] == ["out.vec"]
 
 
+def test_the_text_is_never_the_output_and_stdout_holds_only_vectors(command, corpus, tmp_path, caplog):
+    assert "also an input" in command("embed", corpus, "-o", corpus, "--overwrite")[2]
+    (tmp_path / "words").write_text("absent\nw1\nw2\n")
+    _, out, err = command("embed", corpus, "-o", "-", "--steps", 2, "--vocabulary", tmp_path / "words")
+    assert [line.split()[0] for line in out.strip().split("\n")] == ["3", "absent", "w1", "w2"]
+    assert "such as 'absent'" in err and "do not come first" in err
+
+
 def test_the_command(command, corpus, tmp_path):
     output = tmp_path / "xx.bin"
     status, out, err = command(

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexbridge import InputError
-from lexbridge.text import END, EncodedText, Tokenizer, encoded, read_vocabulary
+from lexbridge.text import END, EncodedText, Tokenizer, encoded
+from lexbridge.text.vocabulary import read_vocabulary
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,7 @@ def decoded(text):
 def test_files_as_people_save_them_encode_alike(tmp_path, monkeypatch):
     monkeypatch.setattr(encoded, "_BLOCK", 3)
     monkeypatch.setattr(encoded, "_MOST_CHUNKS", 2)
+    monkeypatch.setattr(encoded, "_LONG_LINE", 2)
     (tmp_path / "a.gz").write_bytes(gzip.compress("\ufeffb a, a\r\n".encode()))
     (tmp_path / "b.xz").write_bytes(lzma.compress("c\u2028a\rb\x0c b\ta".encode()))
     text = EncodedText.read([tmp_path / "a.gz", tmp_path / "b.xz"], Tokenizer())
@@ -65,11 +67,13 @@ def test_a_vocabulary_file_sets_the_words_and_their_order(tmp_path):
     (tmp_path / "words").write_text("B\t1,200\n\nabsent 3\na\n")
     (tmp_path / "text").write_text("a b c a")
     text = EncodedText.read(
-        tmp_path / "text", Tokenizer(), words=read_vocabulary(tmp_path / "words", True, "utf-8")
+        tmp_path / "text",
+        Tokenizer(),
+        words=read_vocabulary(tmp_path / "words", Tokenizer(lowercase=True), "utf-8"),
     )
     assert (decoded(text), text.counts.tolist()) == ("a b ? a", [1, 0, 2, 1])
     with pytest.raises(InputError, match="line 1: expected one word"):
-        read_vocabulary(tmp_path / "text", False, "utf-8")
+        read_vocabulary(tmp_path / "text", Tokenizer(), "utf-8")
 
 
 @pytest.mark.parametrize(
@@ -78,6 +82,7 @@ def test_a_vocabulary_file_sets_the_words_and_their_order(tmp_path):
         ("我们今天去公园散步，天气非常好。\n".encode(), "segmented first"),
         ("วันนี้อากาศดีมากเราจึงไปเดินเล่นที่สวน\n".encode(), "segmented first"),
         (b" \n\n", "holds no words"),
+        (b"one\rtwo\rthree\r", "CR alone"),
         (b"ok\ncaf\xe9", "line 2.*--encoding"),
         ("text".encode("utf-16-le"), "NUL"),
     ],

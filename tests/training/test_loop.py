@@ -112,6 +112,30 @@ def test_the_budget_may_change_but_nothing_else(corpus, tmp_path):
     assert history(lb.train_lm(other, folder, overwrite=True, **SMALL | {"dim": 9}), "step")[-1] == 100
 
 
+def test_one_kind_of_training_never_resumes_over_another(corpus, planted, tmp_path):
+    adversarial = {"method": "adversarial", "restarts": 1, "epochs": 1, "epoch_size": 500, "starts": 2}
+    lb.train_lm(corpus, tmp_path, **SMALL)
+    lb.align(*planted[:2], output=tmp_path, overwrite=True, **adversarial)
+    assert saved_steps(tmp_path) == []
+    with pytest.raises(lb.InputError, match="--overwrite"):
+        lb.train_lm(corpus, tmp_path, **SMALL)
+    lb.train_lm(corpus, tmp_path, overwrite=True, **SMALL)
+    with pytest.raises(lb.InputError, match="--overwrite"):
+        lb.align(*planted[:2], output=tmp_path, **adversarial)
+
+
+def test_a_stray_rank_variable_does_not_lose_the_result(corpus, tmp_path, monkeypatch):
+    monkeypatch.setenv("RANK", "1")
+    assert_same_weights(lb.train_lm(corpus, tmp_path, **SMALL), lb.load(tmp_path))
+
+
+def test_held_out_lines_are_not_counted_and_a_useless_run_says_so(corpus, tmp_path, caplog):
+    (tmp_path / "text").write_text(corpus.read_text() + "only at the very end\n" * 50)
+    model = lb.train_lm(tmp_path / "text", learning_rate=30, **SMALL)
+    assert model.counts[model.words.index("very")] == 0
+    assert "No update did better" in caplog.text
+
+
 def test_epochs_count_passes(corpus):
     assert history(lb.train_lm(corpus, dim=8, hidden=8, epochs=1.5), "epochs")[-1] == pytest.approx(
         1.5, abs=0.02

@@ -53,7 +53,7 @@ def align(
     with ExitStack() as stack:
         folder = None
         if output is not None:
-            resumes = chosen.method == "adversarial" and results.is_resumable(output, "adversarial*")
+            resumes = chosen.method == "adversarial" and results.is_resumable(output, results.ALIGNMENT)
             folder = stack.enter_context(results.claim(output, overwrite or resumes))
         initial = None if init is None else _saved_map(init)
         require_present(target)  # before the source, which may take minutes to read
@@ -63,9 +63,7 @@ def align(
         alignment = _learn(source, target, given, watched, initial, folder, overwrite, chosen)
         alignment.record["metrics"]["seconds"] = round(time.perf_counter() - began, 2)
         if folder is not None:
-            storage.write(folder, alignment)
-            if chosen.method != "adversarial":
-                results.discard_training(folder)
+            storage.write(folder, alignment, trained_here=chosen.method == "adversarial")
     return alignment
 
 

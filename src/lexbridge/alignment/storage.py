@@ -67,7 +67,7 @@ def read_link(data: Path, name: str) -> Link:
     return Link(source, target, Reranker(**reranker))
 
 
-def write(folder: Path, alignment: Alignment) -> None:
+def write(folder: Path, alignment: Alignment, trained_here: bool = False) -> None:
     """Write into a claimed folder."""
     manifest = {
         "source_lang": alignment.source.language,
@@ -77,7 +77,7 @@ def write(folder: Path, alignment: Alignment) -> None:
         "advice": alignment.judgement.advice,
         **alignment.record,
     }
-    with results.writing(folder, KIND, VERSION, manifest) as data:
+    with results.writing(folder, KIND, VERSION, manifest, trained_here) as data:
         write_space(data, "source", alignment.source)
         write_space(data, "target", alignment.target)
         write_link(data, "link", alignment.link)

@@ -27,6 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
     vectors = lb.embed(
         arguments.texts, output, vocabulary=arguments.vocabulary, overwrite=arguments.overwrite, **options
     )
+    if output in ("-", "/dev/stdout"):
+        return 0
     if arguments.json:
         show_json({"words": len(vectors), "dim": vectors.dim, "output": output})
     else:

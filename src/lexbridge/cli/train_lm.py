@@ -40,5 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         work = f"{metrics['steps']:,} updates on {metrics['windows_seen']:,} windows"
         say(f"Trained a model of {len(model.words):,} words with {work}, into {arguments.output}")
+        if metrics["best_step"] != metrics["steps"]:
+            say(f"It was at its best after {metrics['best_step']:,} updates, and those weights are kept")
         say(f"{log_rank_line(metrics)}, on the {metrics['scored_on']} text")
     return 0

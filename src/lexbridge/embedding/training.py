@@ -13,9 +13,12 @@ from lexbridge import results
 from lexbridge.embedding.settings import for_size
 from lexbridge.errors import InputError
 from lexbridge.files import Location, require_absent
+from lexbridge.files.writing import is_device, require_not_an_input
 from lexbridge.options.embedding import EmbedOptions
 from lexbridge.progress import log
-from lexbridge.text import EncodedText, Texts, Tokenizer, read_vocabulary
+from lexbridge.text import EncodedText, Texts, training_text
+from lexbridge.text.encoded import listed
+from lexbridge.training.launch import is_one_of_several
 from lexbridge.vectors import Vectors
 from lexbridge.vectors.saving import format_of
 
@@ -37,21 +40,24 @@ def embed(
     """
     began = time.monotonic()
     chosen = EmbedOptions.resolve(options)
+    if is_one_of_several():
+        raise InputError("embed runs in one process; start it without torchrun")
     with ExitStack() as stack:
         folder = None
         if output is not None:
             require_absent(output, overwrite)
             format_of(str(output))  # a name that says no format is refused before the work
-            folder = stack.enter_context(results.claim(f"{output}.training", overwrite=False))
-        words = None if vocabulary is None else read_vocabulary(vocabulary, chosen.lowercase, chosen.encoding)
-        text = EncodedText.read(texts, Tokenizer(chosen.lowercase, chosen.tokenized), chosen.encoding, words)
+            require_not_an_input(output, listed(texts))
+            if not is_device(output):
+                folder = stack.enter_context(results.claim(f"{output}.training", overwrite=False))
+        text = training_text(texts, vocabulary, chosen)
         chosen = for_size(chosen, text.tokens)
         frequent = int((text.counts[:-1] >= (chosen.min_count or 1)).sum())
-        size = min(chosen.max_words, frequent if words is None else len(words))
+        size = min(chosen.max_words, frequent if vocabulary is None else len(text.words))
         if size < 2 or not text.counts[:size].any():
             cause = (
                 f"fewer than two words occur {chosen.min_count} times"
-                if words is None
+                if vocabulary is None
                 else "it has no listed word"
             )
             raise InputError(f"the text is too small: {cause}; give more text, or lower --min-count")
@@ -61,8 +67,9 @@ def embed(
             )
         log.info("%s tokens: %s words of %s dimensions", f"{text.tokens:,}", f"{size:,}", chosen.dim)
         vectors = Vectors(text.words[:size], _train(text, size, folder, overwrite, chosen, began))
-        if output is not None and folder is not None:
+        if output is not None:
             vectors.save(output)
+        if folder is not None:
             results.discard_training(folder)
     if folder is not None:
         with suppress(OSError):  # something of the user's is in it

@@ -6,7 +6,7 @@ import errno
 import importlib
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -21,8 +21,14 @@ _DESCRIPTORS = {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}
 def require_absent(path: Location, overwrite: bool) -> None:
     """Refuse to go on if writing to `path` would replace a file."""
     with _explained(path):
-        if not overwrite and not _is_device(path) and _target(path).is_file():
+        if not overwrite and not is_device(path) and _target(path).is_file():
             raise InputError("this file exists; choose another name, or replace it with --overwrite", path)
+
+
+def require_not_an_input(path: Location, inputs: Iterable[Location]) -> None:
+    """Refuse to write a result over the text that it is made from, which no option can have meant."""
+    if not is_device(path) and any(_target(path) == _target(other) for other in inputs):
+        raise InputError("this file is also an input; choose another name for the output", path)
 
 
 @contextmanager
@@ -33,7 +39,7 @@ def atomic_write(path: Location) -> Iterator[BinaryIO]:
     """
     with ExitStack() as stack:
         with _explained(path):
-            opener = _direct if _is_device(path) else _renamed
+            opener = _direct if is_device(path) else _renamed
             stream: Any = stack.enter_context(opener(path))
         codec = COMPRESSIONS.get(Path(path).suffix.lower())
         if codec == "gzip":
@@ -50,7 +56,7 @@ def _target(path: Location) -> Path:
     return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (~name may be a file)
 
 
-def _is_device(path: Location) -> bool:
+def is_device(path: Location) -> bool:
     name = os.fspath(path)
     if name in _DESCRIPTORS or name.startswith(("/dev/fd/", "/proc/self/fd/")):
         return True  # even where the shell has pointed it at a regular file

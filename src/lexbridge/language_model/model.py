@@ -18,13 +18,14 @@ from numpy.typing import NDArray
 from lexbridge import results, runtime
 from lexbridge.errors import InputError
 from lexbridge.files import Location, atomic_write, require_absent
+from lexbridge.files.writing import require_not_an_input
 from lexbridge.language_model import networks
 from lexbridge.language_model.ranking import LogRank, log_rank, rank
 from lexbridge.language_model.windows import Shape
 from lexbridge.options import ComputeOptions
 from lexbridge.options.language_model import LanguageModelOptions, RankOptions, ScoreOptions
 from lexbridge.text import EncodedText, Texts, Tokenizer
-from lexbridge.text.encoded import Ids
+from lexbridge.text.encoded import Ids, listed
 from lexbridge.vectors import Vectors
 
 VERSION = 1
@@ -69,12 +70,14 @@ class LanguageModel:
             message = (
                 f"no line has {self.options.window} words in a row that the model knows; check the language"
             )
-            raise InputError(message, ", ".join(map(str, texts)) if isinstance(texts, list) else texts)
+            raise InputError(message, ", ".join(map(str, listed(texts))))
         return windows
 
     def evaluate(self, texts: Texts, details: Location | None = None, **options: Any) -> LogRank:
         """Log-rank on `test_windows` windows of the text. `details` names a file for a row on each."""
         chosen = RankOptions.resolve(options)
+        if details is not None:
+            require_not_an_input(details, listed(texts))
         windows = self.windows_of(texts, chosen.test_windows, chosen.encoding, chosen.seed)
         with self._computing(chosen):
             return log_rank(self.network, windows, self.words, self.counts, details)
@@ -142,12 +145,11 @@ class LanguageModel:
     def save(self, folder: Location, overwrite: bool = False) -> None:
         with results.claim(folder, overwrite) as claimed:
             self.write(claimed)
-            results.discard_training(claimed)
 
-    def write(self, claimed: Path) -> None:
+    def write(self, claimed: Path, trained_here: bool = False) -> None:
         manifest = {"words": len(self.words), "options": self.options.record(), **self.record}
         weights = {name: tensor.cpu().contiguous() for name, tensor in self.network.state_dict().items()}
-        with results.writing(claimed, results.LANGUAGE_MODEL, VERSION, manifest) as data:
+        with results.writing(claimed, results.LANGUAGE_MODEL, VERSION, manifest, trained_here) as data:
             with atomic_write(data / "weights.safetensors") as stream:
                 stream.write(safetensors.torch.save(weights))
             with atomic_write(data / "vocabulary.json") as stream:

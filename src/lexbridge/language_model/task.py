@@ -66,6 +66,9 @@ class NextWords(Task):
 
     def validate(self, step: int) -> Figures:
         learner, stream = self._learner, self._stream
+        if self._details and step == 0:
+            for earlier in self._details.glob("step-??????????.tsv"):
+                earlier.unlink()
         file = self._details / f"step-{step:010d}.tsv" if self._details else None
         known = self._network, self._valid, learner.words, learner.counts
         valid = log_rank(*known, details=file if self._test is None else None)

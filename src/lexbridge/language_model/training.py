@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from contextlib import ExitStack
 from dataclasses import replace
@@ -17,8 +16,9 @@ from lexbridge.files import Location
 from lexbridge.language_model.windows import UNKNOWN, Shape, Stream
 from lexbridge.options.language_model import LanguageModelOptions
 from lexbridge.progress import log
-from lexbridge.text import END, EncodedText, Texts, Tokenizer, read_vocabulary
+from lexbridge.text import END, EncodedText, Texts, training_text
 from lexbridge.text.encoded import Ids
+from lexbridge.training.launch import is_first
 
 if TYPE_CHECKING:
     from lexbridge.language_model.model import LanguageModel
@@ -48,11 +48,10 @@ def train_lm(
         raise InputError("details are written into the result folder, so name one")
     with ExitStack() as stack:
         folder = None
-        if output is not None and os.getenv("RANK", "0") == "0":
-            resumes = results.is_resumable(output, "step-*")
+        if output is not None and is_first():
+            resumes = results.is_resumable(output, results.LANGUAGE_MODEL)
             folder = stack.enter_context(results.claim(output, overwrite or resumes))
-        words = None if vocabulary is None else read_vocabulary(vocabulary, chosen.lowercase, chosen.encoding)
-        text = EncodedText.read(texts, Tokenizer(chosen.lowercase, chosen.tokenized), chosen.encoding, words)
+        text = training_text(texts, vocabulary, chosen)
         return _train(text, valid, test, folder, overwrite, chosen, began)
 
 
@@ -89,30 +88,33 @@ def _train(
     from lexbridge.training.team import joining
 
     shape = Shape(options.window, min(options.max_words, len(text.words)), options.unknown_token)
-    words, counts = text.words[: shape.known], text.counts[: shape.known]
+    ids, held = (text.ids, None) if valid else _held_out(text.ids, shape, options)
+    tail = text.ids[len(ids) :]
+    trained_on = text.counts - np.bincount(tail[tail != END], minlength=len(text.counts))
+    words, counts = text.words[: shape.known], trained_on[: shape.known]
     log.info(
         "%s tokens; the vocabulary has %s of %s words",
         *(f"{n:,}" for n in (text.tokens, len(words), len(text.words))),
     )
     if options.unknown_token:
         name = UNKNOWN if UNKNOWN not in words else f"{UNKNOWN} (other words)"
-        words, counts = [name, *words], np.concatenate([[text.tokens - counts.sum()], counts])
+        words, counts = [name, *words], np.concatenate([[trained_on.sum() - counts.sum()], counts])
     with runtime.computing(options) as device, joining(device) as team:
         network = networks.build(len(words), options, runtime.generator(options.seed, 0))
         network.start_from(counts)
         model = LanguageModel(network, words, counts, options)
-        if valid is None:
-            ids, held = _held_out(text.ids, shape, options)
-        else:
-            ids, held = text.ids, model.windows_of(valid, options.valid_windows, options.encoding)
+        if held is None:
+            assert valid is not None
+            held = model.windows_of(valid, options.valid_windows, options.encoding)
         tested = None if test is None else model.windows_of(test, options.test_windows, options.encoding)
         watched = None if tested is None else tested[:: -(-len(tested) // options.valid_windows)]
         stream = Stream(ids, shape, options, options.batch_size or int(np.clip(len(ids) // 1000, 128, 2048)))
 
         details = folder / "logs" / "details" if folder and options.details else None
         task = NextWords(model, stream, held, watched, team, details)
-        task.identity = fixed_options(options, "details", "test_windows", "encoding")
+        task.identity = fixed_options(options, "details", "encoding")
         task.identity |= {"the text": text.fingerprint, "the validation text": int(held.sum(dtype=np.int64))}
+        task.identity["the test text"] = None if watched is None else int(watched.sum(dtype=np.int64))
         if tested is not None and watched is not None:
             task.closing_validations += len(tested) / (len(held) + len(watched))
         budget = replace(options, epochs=_EPOCHS) if options.unlimited else options
@@ -127,13 +129,17 @@ def _train(
         metrics = {key: best[key] for key in ("log_rank", "frequency_log_rank")} | {"scored_on": "validation"}
         if tested is not None:
             metrics = log_rank(network, tested, words, counts).record() | {"scored_on": "test"}
+        if not best["step"] and not failure:
+            log.warning(
+                "No update did better than the first weights; lower --learning-rate, or train for longer"
+            )
         last = state.history[-1]
         metrics |= {"best_step": best["step"], "steps": state.step, "windows_seen": last["windows"]}
-        metrics |= {"competence": last["competence"], "seconds": round(time.monotonic() - began, 2)}
+        metrics |= {"competence": last["competence"], "seconds": round(state.seconds, 2)}
         inputs = {"text": {"tokens": text.tokens, "crc32": text.fingerprint}}
         model.record = {"inputs": inputs, "metrics": metrics, "history": {"training": state.history}}
     if folder:
-        model.write(folder)
+        model.write(folder, trained_here=True)
     if failure:
         raise failure
     return model

@@ -14,7 +14,7 @@ from lexbridge.options.training import TokenOptions, TrainOptions
 class EmbedOptions(TrainOptions, TokenOptions):
     PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "align": {},
-        "word2vec": {"dim": 300, "window": 5, "sample": 1e-3, "min_count": 5, "epochs": 5, "raw": True},
+        "word2vec": {"dim": 300, "window": 5, "sample": 1e-3, "min_count": 5, "raw": True},
     }
 
     preset: str = option(

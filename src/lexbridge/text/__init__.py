@@ -2,6 +2,6 @@
 
 from lexbridge.text.encoded import END, EncodedText, Texts
 from lexbridge.text.tokenizer import Tokenizer
-from lexbridge.text.vocabulary import read_vocabulary
+from lexbridge.text.training_text import training_text
 
-__all__ = ["END", "EncodedText", "Texts", "Tokenizer", "read_vocabulary"]
+__all__ = ["END", "EncodedText", "Texts", "Tokenizer", "training_text"]

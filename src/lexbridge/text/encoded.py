@@ -28,6 +28,11 @@ _END_BYTES = np.int32(END).tobytes()
 _BLOCK = 1 << 22
 _MOST_CHUNKS = 1 << 20
 _SAMPLE = 20_000
+_LONG_LINE = 1 << 16
+
+
+def listed(texts: Texts) -> list[Location]:
+    return [texts] if isinstance(texts, str | os.PathLike) else list(texts)
 
 
 class _Numbering(dict[str, bytes]):
@@ -53,7 +58,11 @@ def _checked_lines(location: Location, tokenizer: Tokenizer, encoding: str) -> I
         head.append(line)
         if (size := size + len(line) + 1) >= _SAMPLE:
             break
-    sample = "\n".join(head)[:_SAMPLE]
+    sample = "\n".join(line[:_SAMPLE] for line in head)
+    if len(head) == 1 and sample.count("\r") > 1:
+        raise InputError(
+            "its lines end in CR alone, as on old Macs; save it with LF or CRLF line ends", location
+        )
     if "\0" in sample:
         raise InputError("holds NUL characters, so it is not text in this encoding; see --encoding", location)
     if not tokenizer.tokenized:
@@ -77,7 +86,7 @@ class EncodedText:
         cls, texts: Texts, tokenizer: Tokenizer, encoding: str = "utf-8-sig", words: list[str] | None = None
     ) -> EncodedText:
         """Encode files with the given vocabulary, or else with all their words, most frequent first."""
-        locations = [texts] if isinstance(texts, str | os.PathLike) else list(texts)
+        locations = listed(texts)
         for location in locations:
             require_present(location)
         lines = chain.from_iterable(_checked_lines(location, tokenizer, encoding) for location in locations)
@@ -99,6 +108,15 @@ class EncodedText:
         return cls(ids, words, totals, fingerprint)
 
 
+def _pieces(line: str) -> Iterator[str]:
+    """A long line, cut at spaces. Split whole, its words would take twenty times its size."""
+    start = 0
+    while (end := line.find(" ", start + _LONG_LINE)) >= 0:
+        yield line[start:end]
+        start = end
+    yield line[start:]
+
+
 def _numbered(lines: Iterable[str], tokenizer: Tokenizer, advance: progress.Advance) -> tuple[Ids, list[str]]:
     """Words numbered as they first appear."""
     numbering = _Numbering(tokenizer)
@@ -106,7 +124,9 @@ def _numbered(lines: Iterable[str], tokenizer: Tokenizer, advance: progress.Adva
     try:
         with tempfile.TemporaryFile(buffering=1 << 20) as file:
             for count, line in enumerate(lines, 1):
-                file.write(b"".join(map(encode, line.split())) + _END_BYTES)
+                for piece in (line,) if len(line) < _LONG_LINE else _pieces(line):
+                    file.write(b"".join(map(encode, piece.split())))
+                file.write(_END_BYTES)
                 if count % 10_000 == 0:
                     advance(10_000)
             file.write(_END_BYTES)

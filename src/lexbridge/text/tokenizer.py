@@ -30,10 +30,12 @@ class Tokenizer:
     def _parts(self, chunk: str) -> list[str]:
         return [chunk] if self.tokenized or chunk.isalpha() else _TOKEN.findall(chunk)
 
+    def plain(self, text: str) -> str:
+        """Text as models know it: in NFC, and in lower case if that was asked for."""
+        return normalize("NFC", text.replace("İ", "i").lower() if self.lowercase else text)
+
     def tokens(self, line: str) -> list[str]:
-        """The tokens as models know them: in NFC, and in lower case if that was asked for."""
-        plain = normalize("NFC", line.replace("İ", "i").lower() if self.lowercase else line)
-        return [part for chunk in plain.split() for part in self._parts(chunk)]
+        return [part for chunk in self.plain(line).split() for part in self._parts(chunk)]
 
     def split(self, line: str) -> list[Piece]:
         """The same tokens as they were written, from which `join` restores the line exactly."""

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from unicodedata import normalize
-
 from lexbridge.errors import InputError
 from lexbridge.files import Location, read_lines
+from lexbridge.text.tokenizer import Tokenizer
 
 
-def read_vocabulary(location: Location, lowercase: bool, encoding: str) -> list[str]:
+def read_vocabulary(location: Location, tokenizer: Tokenizer, encoding: str) -> list[str]:
     """One word to a line, most frequent first. A count after the word is passed over."""
     words: dict[str, None] = {}
     for number, line in enumerate(read_lines(location, encoding), 1):
@@ -18,7 +17,7 @@ def read_vocabulary(location: Location, lowercase: bool, encoding: str) -> list[
         ):
             raise InputError("expected one word, or a word and its count", location, number)
         if fields:
-            words[normalize("NFC", fields[0].lower() if lowercase else fields[0])] = None
+            words[tokenizer.plain(fields[0])] = None
     if len(words) < 2:
         raise InputError("a vocabulary needs two words or more, one to a line", location)
     return list(words)

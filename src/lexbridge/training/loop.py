@@ -21,8 +21,9 @@ from lexbridge.training.team import Team
 
 _MAY_CHANGE = {"epochs", "steps", "minutes", "validate_every", "device", "threads"}
 _VALIDATIONS = 10
+_TRAINING_PER_VALIDATION = 10  # a slow validation must not eat a budget of time
 _SECONDS_BETWEEN_CHECKPOINTS = 60.0
-_SECONDS_TO_END = 1.0  # writing the result, and leaving Python
+_SECONDS_TO_END = 1.8  # writing the result, and leaving Python
 
 
 class Diverged(InputError):
@@ -30,8 +31,8 @@ class Diverged(InputError):
 
     def __init__(self, step: int, state: State) -> None:
         super().__init__(
-            f"the loss stopped being finite at step {step:,}, so training stopped with the last good state; "
-            "run again with a lower --learning-rate and --overwrite"
+            f"the loss stopped being finite at step {step:,}, so training stopped; the checkpoints hold the "
+            "last good state. Run again with a lower --learning-rate and --overwrite"
         )
         self.state = state
 
@@ -75,6 +76,8 @@ class Loop:
             finite = self._save() if state.history[-1]["step"] == state.step else self._validate()
         if kept_weights := self._team.from_leader(self._best or (b"" if finite else self._last_good)):
             unpack(kept_weights, self._task)
+        if finite and not state.step:
+            progress.log.warning("The budget allowed no update, so nothing was learned")
         if not finite:
             raise Diverged(state.step, state)
         return state
@@ -123,6 +126,9 @@ class Loop:
                 return True
             due = state.step % every == 0 if every else int(spent * _VALIDATIONS) > int(before * _VALIDATIONS)
             before = spent
+            if not every and self._options.minutes is not None:
+                trained = self._seconds() - state.history[-1]["seconds"]
+                due = due and trained > _TRAINING_PER_VALIDATION * state.validation_seconds
             if due and (every or state.step > first) and state.step > state.history[-1]["step"]:
                 if not self._validate():
                     return False

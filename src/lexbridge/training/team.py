@@ -11,6 +11,8 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
+from lexbridge.training.launch import is_one_of_several
+
 
 @dataclass(frozen=True)
 class Team:
@@ -48,7 +50,7 @@ class Team:
 
 @contextmanager
 def joining(device: torch.device) -> Iterator[Team]:
-    if int(os.getenv("WORLD_SIZE", "1")) == 1 or "MASTER_ADDR" not in os.environ:
+    if not is_one_of_several():
         yield Team(device)
         return
     if device.type == "cuda":

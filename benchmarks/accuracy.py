@@ -47,12 +47,13 @@ def _ours(bench, name, label, *options, peer=None):
 def unsupervised(bench):
     for name in COMPARED:
         peer = yield from _vecmap(bench, name, "unsupervised", "--unsupervised", "--vocabulary_cutoff", 4000)
-        yield _ours(bench, name, "`align --no-spelling`", "--no-spelling", peer=peer)
-        yield _ours(bench, name, "`align`", peer=peer)
         pair = PAIRS[name][2]
-        found = child("confidence", bench.result, bench.dictionary(pair)).facts
-        gaps = f"off by {found['mean']:.1f} points on average, {found['worst']:.1f} at worst"
-        yield Row(name, "its confidence", None, f"P@1 {found['quarter']:.1f} in the top quarter; {gaps}")
+        for label, options in (("`align --no-spelling`", ["--no-spelling"]), ("`align`", [])):
+            yield _ours(bench, name, label, *options, peer=peer)
+            found = child("confidence", bench.result, bench.dictionary(pair)).facts
+            quarter = f"P@1 {found['quarter']:.1f} in the top quarter, {found['all']:.1f} overall"
+            gaps = f"off by {found['mean']:.1f} points on average, {found['worst']:.1f} at worst"
+            yield Row(name, f"confidence after {label}", None, f"{quarter}; {gaps}")
         if bench.vecmap:
             exported = lexbridge("export", bench.result, "-o", bench.work / "export", "--overwrite")
             score = _vecmap_score(

@@ -23,10 +23,14 @@ def run(arguments: argparse.Namespace) -> int:
     require_absent(output, arguments.overwrite)
     vectors = lb.Vectors.load(arguments.input, **options)
     vectors.save(output, arguments.format, half=arguments.half)
+    show_written(vectors, output, arguments.json)
+    return 0
+
+
+def show_written(vectors: lb.Vectors, output: str, as_json: bool) -> None:
     if output in ("-", "/dev/stdout"):
-        return 0
-    if arguments.json:
+        return  # stdout holds the vectors
+    if as_json:
         show_json({"words": len(vectors), "dim": vectors.dim, "output": output})
     else:
         say(f"Wrote {len(vectors):,} words of {vectors.dim} dimensions to {output}")
-    return 0

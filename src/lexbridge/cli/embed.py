@@ -4,7 +4,7 @@ import argparse
 
 import lexbridge as lb
 from lexbridge.cli.arguments import add_options, add_output, chosen_options
-from lexbridge.cli.display import say, show_json
+from lexbridge.cli.convert import show_written
 from lexbridge.options.embedding import EmbedOptions
 
 
@@ -27,10 +27,5 @@ def run(arguments: argparse.Namespace) -> int:
     vectors = lb.embed(
         arguments.texts, output, vocabulary=arguments.vocabulary, overwrite=arguments.overwrite, **options
     )
-    if output in ("-", "/dev/stdout"):
-        return 0
-    if arguments.json:
-        show_json({"words": len(vectors), "dim": vectors.dim, "output": output})
-    else:
-        say(f"Wrote {len(vectors):,} words of {vectors.dim} dimensions to {output}")
+    show_written(vectors, output, arguments.json)
     return 0

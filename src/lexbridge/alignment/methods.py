@@ -13,11 +13,10 @@ from lexbridge.alignment import adversarial
 from lexbridge.alignment.consensus import find_consensus
 from lexbridge.alignment.held_out import check, split
 from lexbridge.alignment.judging import Findings
-from lexbridge.alignment.polish import LOSSES
 from lexbridge.alignment.problem import Problem
 from lexbridge.alignment.self_learning import gradual, self_learn
 from lexbridge.alignment.solvers import Maps, procrustes
-from lexbridge.alignment.supervised import polished, supervised
+from lexbridge.alignment.supervised import from_starts, supervised
 from lexbridge.alignment.vecmap import vecmap
 from lexbridge.errors import InputError
 from lexbridge.options.adversarial import REFINEMENTS
@@ -53,16 +52,7 @@ class Run:
             return self._vecmap()
         if self.pairs is not None:
             return supervised(self.problem, self.pairs, self.options, self.findings)
-        return self._unsupervised()
-
-    def _unsupervised(self) -> Maps:
-        contest = find_consensus(self.problem, self.options)
-        self.findings.from_consensus(contest)
-        maps, rounds = self_learn(contest.view.x, contest.view.y, contest.leader.maps)
-        self.findings.history["self_learning"] = [found.objective for found in rounds]
-        if self.options.polish in LOSSES:
-            return polished(contest.view, maps, None, True, self.options.polish, self.options.seed)
-        return maps
+        return from_starts(self.problem, None, self.options, self.findings)
 
     def _witnessed(self, maps: Maps) -> Maps:
         # With the same seed, a witness could be the very start that a fed-back dictionary came from.

@@ -6,13 +6,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexbridge.dictionary import Ratings, WordIndex
 from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.vectors import Vectors
-from lexbridge.vectors.dense import unit
+from lexbridge.vectors.dense import mid_ranks, unit
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,6 @@ class Correlation:
 
     def record(self) -> dict[str, Any]:
         return asdict(self)
-
-
-def _mid_ranks(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[inverse], dtype=np.float64)
 
 
 def correlate(ratings: Ratings, sides: list[tuple[str, Vectors]]) -> Correlation:
@@ -60,7 +54,7 @@ def correlate(ratings: Ratings, sides: list[tuple[str, Vectors]]) -> Correlation
             "the ratings or the cosines are all equal, so they have no correlation", ratings.origin
         )
     return Correlation(
-        spearman=float(np.corrcoef(_mid_ranks(cosines), _mid_ranks(rated))[0, 1]),
+        spearman=float(np.corrcoef(mid_ranks(cosines), mid_ranks(rated))[0, 1]),
         pearson=float(np.corrcoef(cosines, rated)[0, 1]),
         coverage=100 * len(pairs) / len(ratings),
         pairs=len(pairs),

@@ -36,27 +36,24 @@ def polished(view: View, maps: Maps, given: Paired | None, induced: bool, loss: 
     return polish(view.x, view.y, maps, (x, y), weights, loss, runtime.generator(seed, 5))
 
 
-def from_few_pairs(problem: Problem, pairs: Tensor, options: AlignOptions, findings: Findings) -> Maps:
-    """Too few pairs to stand on: they make one start among the others, and then anchor the winner."""
-    given = problem.paired(pairs)
+def from_starts(problem: Problem, pairs: Tensor | None, options: AlignOptions, findings: Findings) -> Maps:
+    """With no pairs, or too few to stand on. A few make one start among the others, and anchor the winner."""
+    given = None if pairs is None else problem.paired(pairs)
     contest = find_consensus(problem, options, given)
     findings.from_consensus(contest)
-    contradicted = findings.contradicted_by(check(problem.as_given, contest.leader.maps, pairs))
-    maps, rounds = self_learn(
-        contest.view.x, contest.view.y, contest.leader.maps, given=None if contradicted else given
-    )
+    if pairs is not None and findings.contradicted_by(check(problem.as_given, contest.leader.maps, pairs)):
+        given = None
+    maps, rounds = self_learn(contest.view.x, contest.view.y, contest.leader.maps, given=given)
     findings.history["self_learning"] = [found.objective for found in rounds]
     if options.polish in LOSSES:
-        return polished(
-            contest.view, maps, None if contradicted else given, True, options.polish, options.seed
-        )
+        return polished(contest.view, maps, given, True, options.polish, options.seed)
     return maps
 
 
 def supervised(problem: Problem, pairs: Tensor, options: AlignOptions, findings: Findings) -> Maps:
     parts = split(pairs, runtime.generator(options.seed, 4))
     if parts is None:
-        return from_few_pairs(problem, pairs, options, findings)
+        return from_starts(problem, pairs, options, findings)
     learned, held, view = problem.paired(parts[0]), parts[1], problem.views[0]
     tried: list[dict[str, object]] = []
 

@@ -15,6 +15,7 @@ from lexbridge import progress, runtime
 from lexbridge.files import Location, atomic_write
 from lexbridge.language_model.networks import Network
 from lexbridge.text.encoded import Ids
+from lexbridge.vectors.dense import mid_ranks
 
 _BEST = 10
 
@@ -54,14 +55,6 @@ def rank(network: Network, windows: Ids, best: int = 0) -> Ranked:
     return Ranked(*(torch.cat(part).cpu().numpy() for part in zip(*parts, strict=True)))
 
 
-def _frequency_ranks(counts: NDArray[np.int64]) -> NDArray[np.float64]:
-    rising = np.sort(counts)
-    return (
-        len(counts)
-        + (1 - np.searchsorted(rising, counts, "left") - np.searchsorted(rising, counts, "right")) / 2
-    )
-
-
 def log_rank(
     network: Network,
     windows: Ids,
@@ -75,7 +68,7 @@ def log_rank(
     if details is not None:
         with atomic_write(details) as stream:
             stream.writelines(row.encode(errors="replace") for row in _rows(windows, ranked, words))
-    by_frequency = np.log(_frequency_ranks(counts)[windows[:, -1]])
+    by_frequency = np.log(mid_ranks(-counts)[windows[:, -1]])
     return LogRank(
         float(logs.mean()), float(logs.std() / len(logs) ** 0.5), float(by_frequency.mean()), len(logs)
     )

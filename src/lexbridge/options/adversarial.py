@@ -14,7 +14,7 @@ _option = partial(option, group="adversarial")
 @dataclass(frozen=True, kw_only=True)
 class AdversarialOptions(ComputeOptions):
     refinements: int | None = option(
-        None, "rounds of Procrustes refinement, for the procrustes and adversarial methods; 0 for none", low=0
+        None, "rounds of refinement, for the procrustes and adversarial methods; 0 for none", low=0
     )
     refinement_words: int = option(4000, "most frequent words that refinement pairs up", low=2)
 

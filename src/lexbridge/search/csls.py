@@ -11,8 +11,8 @@ NEIGHBOURHOOD = 10
 
 
 def hub_penalty(words: Tensor, others: Tensor, k: int = NEIGHBOURHOOD) -> Tensor:
-    """r: each word's mean cosine to its k nearest words of the other language. Zero when k is 0."""
-    return top_k(words, others, k).scores.mean(1) if k else words.new_zeros(len(words))
+    """r: each word's mean cosine to its k nearest words of the other language."""
+    return top_k(words, others, k).scores.mean(1)
 
 
 def csls_top_k(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -33,12 +33,15 @@ class State:
     finished: bool = False
 
 
-def require_same_run(before: Mapping[str, Any], now: Mapping[str, Any], place: Path) -> None:
+def require_same_run(
+    before: Mapping[str, Any], now: Mapping[str, Any], place: Path, also_changed: Sequence[str] = ()
+) -> None:
     changed = [
         f"{name} (was {before.get(name)}, now {value})" if name.startswith("-") else name
         for name, value in now.items()
         if before.get(name) != value
     ]
+    changed += also_changed
     if changed:
         message = f"cannot resume, as these have changed: {', '.join(changed)}; change them back, or {AFRESH}"
         raise InputError(message, place)

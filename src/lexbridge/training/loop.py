@@ -54,7 +54,10 @@ class Loop:
         self._curves: Curves | None = None
         self._state, self._began, self._saved_at = State(), began, time.monotonic()
         self._best = self._last_good = b""
-        self._groups = [(group, group["lr"]) for each in task.optimizers for group in each.param_groups]
+        self._rates = [group["lr"] for group in self._groups()]
+
+    def _groups(self) -> list[dict[str, Any]]:
+        return [group for each in self._task.optimizers for group in each.param_groups]
 
     def run(self, overwrite: bool) -> State:
         """Train, and leave the best weights in the task's model."""
@@ -86,9 +89,6 @@ class Loop:
         saved = self._checkpoints.latest(self._task, overwrite) if self._checkpoints else b""
         if saved := self._team.from_leader(saved):
             self._state, self._last_good = unpack(saved, self._task), saved
-            # Loading replaces an optimiser's groups, so pair the first rates with the new ones.
-            groups = [group for each in self._task.optimizers for group in each.param_groups]
-            self._groups = [(group, rate) for group, (_, rate) in zip(groups, self._groups, strict=True)]
             self._best = self._checkpoints.best() if self._checkpoints else b""
             self._began -= self._state.seconds
             self._state.finished = False
@@ -145,7 +145,7 @@ class Loop:
             self._team.add_up([loss, *(p.grad for p in task.model.parameters() if p.grad is not None)])
         if not math.isfinite(value := float(loss)):
             return False
-        for group, rate in self._groups:
+        for group, rate in zip(self._groups(), self._rates, strict=True):
             group["lr"] = rate * factor
         for optimizer in task.optimizers:
             optimizer.step()

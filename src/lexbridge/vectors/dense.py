@@ -29,6 +29,12 @@ def score_blocks(queries: Matrix, keys: Matrix) -> Iterator[Matrix]:
     return (queries[start : start + step] @ keys.T for start in range(0, len(queries), step))
 
 
+def mid_ranks(values: NDArray[np.number]) -> NDArray[np.float64]:
+    """Each value's rank in rising order, from 1. Ties share their middle rank."""
+    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[inverse], dtype=np.float64)
+
+
 def largest(scores: Matrix, k: int) -> tuple[NDArray[np.int64], Matrix]:
     """The columns and values of each row's k largest scores, best first."""
     columns = np.sort(np.argpartition(scores, -k, axis=1)[:, -k:])

@@ -20,11 +20,11 @@ from lexbridge.errors import InputError
 from lexbridge.files import atomic_write
 from lexbridge.options.adversarial import AdversarialOptions
 from lexbridge.options.base import flag_of
+from lexbridge.training.checkpoints import AFRESH, require_same_run
 
 _VERSION = 1
 _INTERVAL = 3.0  # least seconds between saves
 _MAY_CHANGE = {"epochs", "restarts", "refinements", "refinement_words", "refine_by", "device", "threads"}
-_AFRESH = "start afresh with --overwrite"
 
 
 def _checksum(tensors: Iterable[Tensor], text: str = "") -> int:
@@ -80,19 +80,11 @@ class Checkpoint:
             return None
         head, tensors = self._read()
         if head["version"] != _VERSION:
-            raise InputError(f"another version of lexbridge wrote this checkpoint; {_AFRESH}", self._path)
-        changed = [
-            f"{flag_of(name)} (was {head['options'].get(name)}, now {value})"
-            for name, value in self._options.items()
-            if head["options"].get(name) != value
-        ]
+            raise InputError(f"another version of lexbridge wrote this checkpoint; {AFRESH}", self._path)
         inputs = zip(self._inputs.items(), tensors, strict=False)
-        changed += [name for (name, now), before in inputs if not _close(now, before)]
-        if changed:
-            raise InputError(
-                f"cannot resume, as these have changed: {', '.join(changed)}; change them back, or {_AFRESH}",
-                self._path,
-            )
+        moved = [name for (name, now), before in inputs if not _close(now, before)]
+        before, now = ({flag_of(n): v for n, v in each.items()} for each in (head["options"], self._options))
+        require_same_run(before, now, self._path, moved)
         return head["run"], tensors[len(self._inputs) :]
 
     def _read(self) -> tuple[dict[str, Any], list[Tensor]]:
@@ -104,4 +96,4 @@ class Checkpoint:
                 return json.loads(header["lexbridge"]), tensors
         except (SafetensorError, OSError, KeyError, TypeError, ValueError):
             pass
-        raise InputError(f"this checkpoint is damaged or unreadable; {_AFRESH}", self._path)
+        raise InputError(f"this checkpoint is damaged or unreadable; {AFRESH}", self._path)

@@ -11,43 +11,53 @@ if TYPE_CHECKING:
     from lexbridge.alignment.model import Alignment
     from lexbridge.alignment.pipeline import align
     from lexbridge.alignment.similarity import evaluate_similarity
+    from lexbridge.corpus import Corpus, prepare
     from lexbridge.dictionary import Dictionary, Entry
     from lexbridge.embedding.training import embed
     from lexbridge.errors import InputError
     from lexbridge.language_model.model import LanguageModel
     from lexbridge.language_model.training import train_lm
     from lexbridge.reports import report
+    from lexbridge.translation.training import train
+    from lexbridge.translation.translator import Translator
     from lexbridge.vectors import Vectors
     from lexbridge.vectors.neighbours import neighbors
     from lexbridge.workflows.alignment_set import AlignmentSet
     from lexbridge.workflows.all_pairs import align_all
-    from lexbridge.workflows.loading import info, load
+    from lexbridge.workflows.describing import info
+    from lexbridge.workflows.loading import load
 
 _HOMES = {
     "Alignment": "alignment.model",
     "AlignmentSet": "workflows.alignment_set",
+    "Corpus": "corpus",
     "Dictionary": "dictionary",
     "Entry": "dictionary",
     "InputError": "errors",
     "LanguageModel": "language_model.model",
+    "Translator": "translation.translator",
     "Vectors": "vectors",
     "align": "alignment.pipeline",
     "align_all": "workflows.all_pairs",
     "embed": "embedding.training",
     "evaluate_similarity": "alignment.similarity",
-    "info": "workflows.loading",
+    "info": "workflows.describing",
     "load": "workflows.loading",
     "neighbors": "vectors.neighbours",
+    "prepare": "corpus",
     "report": "reports",
+    "train": "translation.training",
     "train_lm": "language_model.training",
 }
 __all__ = [
     "Alignment",
     "AlignmentSet",
+    "Corpus",
     "Dictionary",
     "Entry",
     "InputError",
     "LanguageModel",
+    "Translator",
     "Vectors",
     "__version__",
     "align",
@@ -57,7 +67,9 @@ __all__ = [
     "info",
     "load",
     "neighbors",
+    "prepare",
     "report",
+    "train",
     "train_lm",
 ]
 

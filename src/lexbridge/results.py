@@ -19,6 +19,7 @@ from lexbridge.version import __version__
 
 MANIFEST = "lexbridge.json"
 ALIGNMENT, ALIGNMENT_SET, LANGUAGE_MODEL = "alignment", "alignment-set", "language-model"
+CORPUS, TRANSLATOR, BOOTSTRAP = "corpus", "translator", "bootstrap"
 _MARKER = ".lexbridge"  # tells an unfinished result from somebody's own folder
 _LOCK = ".lexbridge.lock"
 _DATA = re.compile(r"lexbridge-([0-9]+)")

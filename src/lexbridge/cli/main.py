@@ -30,9 +30,13 @@ COMMANDS = {
     "embed": "Train word vectors on raw text",
     "train-lm": "Train a language model that ranks next words",
     "score": "Score sentences, or rank next words, with a language model",
+    "prepare": "Filter, deduplicate and split parallel text",
+    "train": "Train a sentence translator on parallel text",
+    "translate": "Translate text, or a PO, XLIFF or HTML file",
+    "serve": "Serve translators through an HTTP API and a web page",
     "neighbors": "Show a word's nearest words in one set of vectors",
     "convert": "Write vectors in another format",
-    "info": "Describe vectors or a result folder",
+    "info": "Describe vectors, a corpus or a result folder",
 }
 
 

@@ -1,15 +1,14 @@
-"""Open or describe whatever a path holds."""
+"""Open whatever a result folder holds."""
 
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lexbridge import results
 from lexbridge.alignment.model import Alignment
 from lexbridge.errors import InputError
 from lexbridge.files import Location
-from lexbridge.vectors import Vectors
 from lexbridge.workflows.alignment_set import AlignmentSet, turned
 from lexbridge.workflows.naming import require_language
 from lexbridge.workflows.resuming import holds_a_set
@@ -56,22 +55,3 @@ def load_pair(folder: Location, source: str | None = None, target: str | None = 
 
 def is_folder(location: Location) -> bool:
     return Path(location).expanduser().is_dir()
-
-
-def info(location: Location, max_words: int | None = None, encoding: str = "utf-8-sig") -> dict[str, Any]:
-    """What a result folder or a file of vectors holds."""
-    if is_folder(location):
-        return {
-            key: value
-            for key, value in results.read_manifest(location).items()
-            if key not in ("data", "history", "hub_pairs")
-        }
-    vectors = Vectors.load(location, max_words, encoding)
-    return {
-        "kind": "vectors",
-        "format": vectors.format,
-        "words": len(vectors),
-        "dim": vectors.dim,
-        "first_words": vectors.words[:10],
-        "notes": vectors.notes,
-    }

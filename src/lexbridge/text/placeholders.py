@@ -1,0 +1,83 @@
+"""The spans of a text that must come through a translation untouched, and exactly once."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+
+class Placeholder(NamedTuple):
+    start: int
+    end: int
+    ordered: bool  # its place among the other ordered ones carries meaning
+
+
+# Every repeat is bounded, or stops at the character that began its pattern, so the time is linear.
+_ROLE = r":[a-zA-Z][\w.+:-]{0,40}:"
+_CODE = rf"```[^`\n]++```|``(?:[^`\n]|`(?!`))++``|(?:{_ROLE})?`[^`\n]++`(?:__?(?!\w))?"
+_REFERENCE = r"\|\w(?:[\w .-]{0,60}\w)?\|_{0,2}(?!\w)|\[[#*\w-]{1,40}\]_(?!\w)|\[\^\w{1,40}\]"
+_TAG = r"""</?[^\W\d][\w:.-]*+(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)?/?>|</?\d{1,3}/?>|<!--[^<>]*+>"""
+_ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
+
+# The space flag is left out: "50% de" is far more common than "% d".
+_CONVERSION = r"[-+#0]{0,5}(?:[0-9]{1,9}|\*)?(?:\.(?:[0-9]{1,9}|\*))?(?:hh|ll|[hlLqjzt])?"
+_PRINTF = rf"(?<![0-9])%{_CONVERSION}[diouxXeEfFgGaAcsprn@]|%{_CONVERSION}[dsf](?![^\W\d])"
+_NAMED_PRINTF = rf"%%|%(?:\([^()%\n]{{1,80}}\)|<\w{{1,80}}>|[0-9]{{1,3}}\$){_CONVERSION}[a-zA-Z@]"
+_OTHER_PERCENT = r"(?<![0-9])%(?:[-_0^:]?[a-zA-Z]|[0-9]{1,2}(?![0-9]))"  # strftime's and Qt's
+
+_SPECIFICATION = r"(?:![rsa])?(?::(?:[^{}\n]|\{\w{0,40}\}){0,60})?"
+_TEMPLATE = (
+    r"\{\{\{[^{}\n]*+\}\}\}|\$?\{\{[^{}\n]*+\}\}|\{%[^{}\n]*%\}|\$\{[^{}\n]++\}|(?<!\w)\$[a-zA-Z_]\w*+"
+)
+_FIELD = rf"[%#]?\{{\$?\w[\w.\[\]-]*+(?:, ?[\w#.-]++){{0,2}}{_SPECIFICATION}\}}"
+
+_URL_CHARACTER = r"""[^\s<>"`(){}\[\]«»“”。，、；！？（）「」]"""
+_URL_PART = rf"{_URL_CHARACTER}|%\(\w{{1,80}}\)|[(\[]{_URL_CHARACTER}{{0,200}}+[)\]]|\{{\w{{0,80}}\}}"
+_URL = rf"(?<![a-zA-Z0-9])(?:[a-zA-Z][a-zA-Z0-9+]{{1,15}}://|www\.(?=\w)|mailto:(?=\w))(?:{_URL_PART})*(?<![.,;:!?'’…*])"
+_EMAIL = r"(?<![a-zA-Z0-9_.+-])[a-zA-Z0-9_.+-]++@[\w-]++(?:\.[\w-]++)++"
+_AUTOLINK = r"<[\w.+-]++(?:://|@)[^\s<>]++>"
+
+# One word in single stars names a parameter in documentation; anything longer or stronger is prose.
+_PARAMETER = r"(?<![\w*])\*[a-zA-Z_][a-zA-Z0-9_.]*+\*(?![\w*])"
+_EMPHASIS = r"(?<![\w*])(?P<stars>\*{1,3})(?P<stressed>[^\s*][^*\n]*+)(?<!\s)(?P=stars)(?![\w*])"
+_LINK = r"!?\[(?P<label>[^\[\]\n]*+)\]\((?:[^()\s\[]|\([^()\s\[]*+\))++(?: \"[^\"\n\[]*+\")?\)"
+
+_PATTERN = re.compile(
+    "|".join(
+        [
+            *(
+                _CODE,
+                _REFERENCE,
+                _ENTITY,
+                _AUTOLINK,
+                _URL,
+                _EMAIL,
+                _NAMED_PRINTF,
+                _TEMPLATE,
+                _FIELD,
+                _PARAMETER,
+            ),
+            rf"(?P<ordered>{_TAG}|{_PRINTF}|\{{{_SPECIFICATION}\}})",
+            *(_OTHER_PERCENT, _EMPHASIS, _LINK),
+        ]
+    )
+)
+_HINT = re.compile(r"[%{<&`*|\[@$]|://|www\.|mailto:")
+
+
+def find_placeholders(text: str) -> list[Placeholder]:
+    """Format fields, tags, entities, addresses, inline code and markup, in order and never overlapping."""
+    return _find(text, 0, len(text)) if _HINT.search(text) else []
+
+
+def _find(text: str, start: int, end: int) -> list[Placeholder]:
+    found = []
+    for match in _PATTERN.finditer(text, start, end):
+        if match.lastgroup in ("stressed", "label") and match[match.lastgroup]:
+            first, last = match.span(match.lastgroup)  # prose between two markers
+            found.append(Placeholder(match.start(), first, True))
+            found += _find(text, first, last)
+            found.append(Placeholder(last, match.end(), True))
+        else:
+            found.append(Placeholder(*match.span(), match.lastgroup == "ordered"))
+    return found

@@ -1,4 +1,4 @@
-"""Language names from file names."""
+"""Language tags, and language names from file names."""
 
 from __future__ import annotations
 
@@ -13,3 +13,14 @@ def language_of(origin: str | None, default: str) -> str:
     name = _SUFFIXES.sub("", PurePosixPath((origin or "").replace("\\", "/").split("?")[0]).name)
     codes = [part for part in re.split(r"[._]", name) if re.fullmatch("[a-z]{2}", part) and part != "cc"]
     return codes[0] if len(codes) == 1 else name.strip("-") or default
+
+
+def subtags(tag: str) -> list[str]:
+    """The parts of a tag such as `en-US`, `en_US` or `sr@latin`, in lower case."""
+    return re.split(r"[-_@]", tag.strip().lower())
+
+
+def same_language(a: str, b: str) -> bool:
+    """Whether one tag is the other, or a narrower form of it: en-US matches en, but not en-GB."""
+    short, long = sorted((subtags(a), subtags(b)), key=len)
+    return short[0] == long[0] and set(short) <= set(long)

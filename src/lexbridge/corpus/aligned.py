@@ -1,0 +1,22 @@
+"""Two files whose lines translate each other."""
+
+from __future__ import annotations
+
+from lexbridge.corpus.naming import couple_languages
+from lexbridge.corpus.units import Layout, Units
+from lexbridge.errors import InputError
+from lexbridge.files import Location, read_lines
+
+
+def read_aligned(source: Location, target: Location, encoding: str) -> Units:
+    sources, targets = (
+        [line.strip(" \t") for line in read_lines(side, encoding)] for side in (source, target)
+    )
+    shorter, longer = sorted((sources, targets), key=len)
+    if any(longer[len(shorter) :]):  # blank lines at the very end shift nothing
+        raise InputError(
+            f"{source} has {len(sources):,} lines and {target} has {len(targets):,}; line-aligned files need "
+            "as many each, so find where they drift apart, and add or remove lines there"
+        )
+    layout = Layout(f"{source} and {target}", couple_languages(source, target), guessed=(0, 1))
+    return ((layout, pair) for pair in zip(sources, targets, strict=False))

@@ -1,0 +1,67 @@
+"""The rows of a TSV or CSV file of sentences, which are full of the marks that could divide them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from lexbridge.corpus.naming import plain_name
+from lexbridge.dictionary.splitting import _DECLARATION, _parse_csv
+from lexbridge.errors import InputError
+from lexbridge.files import Location, read_lines
+
+Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+
+_SAMPLE = 200
+_HIDDEN_CR = "\udc0d"  # the csv module would end a line at CR; no decoded text holds a lone surrogate
+_QUOTED = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?![^\t\n])')
+
+
+def read_rows(location: Location, encoding: str) -> Iterator[Row]:
+    """The rows that hold something."""
+    lines = list(read_lines(location, encoding))
+    if len(lines) == 1 and lines[0].count("\r") > 1:
+        raise InputError("its lines end in CR alone; save it with LF or CRLF line ends", location, 1)
+    if declared := lines and _DECLARATION.fullmatch(lines[0]):
+        delimiter, lines[0] = declared[1], ""
+    elif plain_name(location).suffix.lower() == ".tsv" and any("\t" in line for line in lines[:_SAMPLE]):
+        delimiter = "\t"
+    else:
+        delimiter = max("\t;,|", key=lambda mark: _regular_rows(lines[:_SAMPLE], mark))
+    return _split(lines, delimiter, location)
+
+
+def _regular_rows(lines: Sequence[str], delimiter: str) -> int:
+    widths: Counter[int] = Counter()
+    with suppress(InputError):  # the sample may end inside quotes
+        for _, cells in _split(lines, delimiter, ""):
+            widths[len(cells)] += len(cells) > 1
+    return max(widths.values(), default=0)
+
+
+def _split(lines: Sequence[str], delimiter: str, location: Location) -> Iterator[Row]:
+    rows: Iterator[Row]
+    if delimiter == "\t" and not _quotes_are_syntax(lines):
+        rows = enumerate((line.split("\t") for line in lines), 1)
+    else:
+        parsed = _parse_csv([line.replace("\r", _HIDDEN_CR) for line in lines], delimiter, location)
+        rows = ((line, [cell.replace(_HIDDEN_CR, "\r") for cell in cells]) for line, cells in parsed)
+    for line, cells in rows:
+        cells = [cell.strip(" \t") for cell in cells]
+        if any(cells):
+            yield line, cells
+
+
+def _quotes_are_syntax(lines: Sequence[str]) -> bool:
+    """Whether a spreadsheet or CSV library wrote these tabs. Otherwise quotes belong to the sentences."""
+    quoting = [line for line in lines if '"' in line]
+    text = "\n".join(quoting)
+    if not quoting or '"' in _QUOTED.sub("", text):
+        return False
+    cells = _QUOTED.findall(text)
+    if any("\n" in cell for cell in cells):  # or else a quotation that runs over two whole rows
+        return len({line.count("\t") for line in lines if line}) > 1
+    every_row = len(quoting) == sum(bool(line.strip()) for line in lines)
+    return every_row or any('""' in cell for cell in cells) or all(re.search("[\t\r,;]", c) for c in cells)

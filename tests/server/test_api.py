@@ -178,7 +178,7 @@ def test_settings_health_and_docs(site):
         "alternatives" in paths["/translate"]["post"]["requestBody"]["content"][FORM]["schema"]["properties"]
     )
     docs = site.ask("GET", "/docs").body
-    assert all(path in docs for path in paths) and "translatedText" in docs and "://" not in docs
+    assert all(path in docs for path in paths) and "<code>auto</code>" in docs and "://" not in docs
 
 
 def test_the_models_are_warm_before_the_first_request():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +16,6 @@ T = TypeVar("T")
 
 BATCH_CHARACTERS = 8000  # enough for the engine's bulk rate, and so the longest wait behind a large request
 _COST_OF_A_TEXT = 20  # in characters, or a list of empty texts would be free
-_PATIENCE = 0.2  # of a batch's own time
 
 
 class Lane(NamedTuple):
@@ -45,8 +43,6 @@ class Batcher:
         self.worker = ThreadPoolExecutor(1, "lexbridge-models")
         self._jobs: deque[_Job] = deque()
         self._running: asyncio.Task[None] | None = None
-        self._expected = 0
-        self._gathered = asyncio.Event()
 
     async def call(self, function: Callable[..., T], *arguments: Any) -> T:
         """Run on the models' thread, between two batches."""
@@ -60,31 +56,16 @@ class Batcher:
         self._jobs.append(job)
         if self._running is None:
             self._running = asyncio.create_task(self._work())
-        elif len(self._jobs) >= self._expected:
-            self._gathered.set()
         return await job.future
 
     async def _work(self) -> None:
         try:
             while self._jobs:
-                began = time.perf_counter()
                 batch = self._draw()
                 await self._run(batch)
                 self._jobs.extend(job for job in batch if not job.future.done())
-                answered = sum(job.future.done() for job in batch)
-                await self._gather(len(self._jobs) + answered, time.perf_counter() - began)
         finally:
             self._running = None
-
-    async def _gather(self, expected: int, seconds: float) -> None:
-        """Clients that were just answered tend to ask again at once. Without a moment's wait for them, busy
-        clients settle into two groups that take turns, in batches half the size. A lone one never waits."""
-        if expected > max(len(self._jobs), 2):
-            self._expected = expected
-            self._gathered.clear()
-            timer = asyncio.get_running_loop().call_later(_PATIENCE * seconds, self._gathered.set)
-            await self._gathered.wait()
-            timer.cancel()
 
     def _draw(self) -> dict[_Job, list[str]]:
         """Take a text from each job in turn, in the lane of the job that has waited longest."""

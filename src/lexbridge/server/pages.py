@@ -50,7 +50,7 @@ def _kind(schema: dict[str, Any]) -> str:
 
 
 def _prose(text: str) -> Markup:
-    return Markup(re.sub("`([^`]*)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _example(schema: dict[str, Any]) -> str:

@@ -81,7 +81,7 @@ class Translated(Answer):
 class WordTranslation(BaseModel):
     translation: str
     score: float = Field(description="Orders one word's translations; higher is better.")
-    confidence: float | None = Field(description="The chance that it is right, from 0 to 1, if known.")
+    confidence: float | None = Field(description="From 0 to 1, or null if the model gives none.")
     given: bool = Field(description="Whether the pair came from the user's own dictionary.")
 
 

@@ -23,4 +23,4 @@ def subtags(tag: str) -> list[str]:
 def same_language(a: str, b: str) -> bool:
     """Whether one tag is the other, or a narrower form of it: en-US matches en, but not en-GB."""
     short, long = sorted((subtags(a), subtags(b)), key=len)
-    return short[0] == long[0] and set(short) <= set(long)
+    return short[0] == long[0] and set(short[1:]) <= set(long[1:])

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from statistics import mode
 
 from lexbridge.corpus.columns import Columns, named_columns, unnamed
+from lexbridge.corpus.naming import is_known
 from lexbridge.corpus.rows import Row, read_rows
 from lexbridge.corpus.units import Languages, Units
 from lexbridge.dictionary.table import is_text
@@ -39,10 +40,10 @@ def read_delimited(location: Location, encoding: str, wanted: Languages) -> Unit
 
 
 def _find_header(head: Sequence[Row], location: Location, wanted: Languages) -> tuple[int, Columns] | None:
-    # Above sentences, a row of short names is a header even if we don't know them.
+    # Above sentences, a language that we know makes a header of its row, as in `fr wol`.
     sentences = 2 * sum(max(map(len, cells)) > 12 for _, cells in head[1:]) > len(head) - 1
     for at, (line, cells) in enumerate(head[:_TOP]):
-        if columns := named_columns(cells, location, wanted, sure=sentences):
+        if columns := named_columns(cells, location, wanted, sure=sentences and any(map(is_known, cells))):
             return at, columns
         below = [others for _, others in head[at + 1 :] if len(others) == len(cells)]
         if below and any(_names_numbers(column) for column in zip(cells, *below, strict=True)):

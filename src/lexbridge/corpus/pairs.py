@@ -117,7 +117,7 @@ def counted(dropped: Mapping[str, int]) -> str:
 
 def locations_of(value: object) -> list[Location]:
     """The paths that `value` is; none if it holds the pairs themselves."""
-    values = value if isinstance(value, list | tuple) else [value]
+    values: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
     return list(values) if all(isinstance(item, str | os.PathLike) for item in values) else []
 
 

@@ -23,7 +23,7 @@ class _Lines(str):
 
     lines: list[str]
 
-    def splitlines(self, keepends: bool = False) -> list[str]:  # type: ignore[override]
+    def splitlines(self, keepends: bool = False) -> list[str]:
         return self.lines
 
 

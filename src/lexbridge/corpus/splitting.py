@@ -53,7 +53,7 @@ def _count(size: float | None, pairs: int) -> int:
 
 
 def _draw(free: list[int], groups: Mapping[int, int], count: int) -> list[int]:
-    """Take from `free` sources with `count` pairs in all, or as near as they allow, and leave at least one."""
+    """Take from `free` sources with as near `count` pairs as they allow, and leave at least one."""
     drawn: list[int] = []
     passed: list[int] = []
     while count and free and len(free) + len(passed) > 1:

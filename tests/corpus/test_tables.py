@@ -1,0 +1,150 @@
+import csv
+import gzip
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexbridge as lb
+
+PAIRS = [("Le chat dort, enfin.", "The cat sleeps, at last."), ("Où est la gare ?", "Where is the station?")]
+(A, B), (C, D) = PAIRS
+
+
+def languages(corpus):
+    return corpus.source_lang, corpus.target_lang
+
+
+@pytest.mark.parametrize("odd", ["\r", "\u2028", "\x85", "\f", "\t"])
+def test_odd_characters_stay_in_their_sentence(write, odd):
+    corpus = lb.Corpus.load(write("a.fr", f"un{odd}deux\r\ntrois"), write("a.en", "\ufeffone two\nthree \n"))
+    assert list(corpus) == [(f"un{odd}deux", "one two"), ("trois", "three")]
+    table = write("a.csv", f"un{odd}deux,one two\ntrois,three\n")
+    assert list(lb.Corpus.load(table)) == list(corpus)
+
+
+def test_unequal_line_counts_are_refused_with_both(write, command):
+    status, _, error = command("prepare", write("a.fr", "a\nb\nc\n"), write("a.en", "a\nb\n"), "-o", "out")
+    assert status == 2 and "a.fr has 3 lines and a.en has 2" in error
+
+
+def test_a_blank_side_is_dropped_and_counted(write):
+    corpus = lb.Corpus.load(write("a.fr", "un\n \ntrois\nun\n"), write("a.en", "one\ntwo\n\none\n"))
+    assert list(corpus) == [("un", "one")] * 2 and corpus.dropped == {"blank side": 2}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("train.fr", "train.en", ("fr", "en")),
+        ("news.de-en.en.gz", "news.de-en.de.gz", ("en", "de")),
+        ("train_fr.txt", "train_wol.txt", ("fr", "wol")),
+        ("a.pt-BR", "a.pt-PT", ("pt-BR", "pt-PT")),
+        ("train.src", "train.tgt", (None, None)),
+        ("old.txt", "new.txt", (None, None)),
+    ],
+)
+def test_languages_from_file_names(write, source, target, expected):
+    assert languages(lb.Corpus.load(write(source, "a"), write(target, "b"))) == expected
+
+
+def test_files_are_turned_to_one_direction(write):
+    files = write("a.fr", A), write("a.en", B), write("b.tsv", f"en\tfr\n{D}\t{C}\n")
+    assert list(lb.Corpus.load(*files)) == PAIRS
+    assert list(lb.Corpus.load(*files, source_lang="en")) == [(B, A), (D, C)]
+
+
+def test_an_option_overrules_a_name_with_a_warning(write, caplog):
+    corpus = lb.Corpus.load(write("a.fr", A), write("a.en", B), source_lang="oc")
+    assert languages(corpus) == ("oc", "en") and list(corpus) == PAIRS[:1]
+    assert "seems to hold fr and en" in caplog.text
+
+
+def jsonl(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+FORMS = {
+    "plain.tsv": (f"{A}\t{B}\n\n{C}\t{D}", None, None),
+    "news.fr-en.tsv.gz": (gzip.compress(f"{A}\t{B}\n{C}\t{D}".encode()), "fr", "en"),
+    "unknown-codes.tsv": (f"fr\twol\n{A}\t{B}\n{C}\t{D}\n", "fr", "wol"),
+    "joined.tsv": (f"fr\ten\n{A}\t{B}\nfr\ten\n{C}\t{D}\n", "fr", "en"),
+    "attribution.tsv": (f"{A}\t{B}\tCC-BY 2.0 #1\n{C}\t{D}\tCC-BY 2.0 #2\n", None, None),
+    "numbered.tsv": (f"1\t{A}\t77\t{B}\n2\t{C}\t78\t{D}\n", None, None),
+    "quoted.tsv": (f'"{A}"\t"{B}"\n{C}\t{D}\n', None, None),
+    "roles.csv": (f'id,target,source\n1,"{B}","{A}"\n2,{D},{C}\n', None, None),
+    "excel.csv": (f"\ufeffMy memory;\r\n;\r\nFrench;English\r\n{A};{B}\r\n{C};{D}\r\n", "fr", "en"),
+    "declared.csv": (f"sep=|\nSource (fr-CA)|Target (en)\n{A}|{B}\n{C}|{D}\n", "fr-CA", "en"),
+    "nested.json": (
+        jsonl({"translation": {"fr": A, "en": B}}, {"translation": {"en": D, "fr": C}}),
+        "fr",
+        "en",
+    ),
+    "flat.jsonl": (jsonl(*({"id": 1, "src": s, "tgt": t} for s, t in PAIRS)), None, None),
+    "array.json": (json.dumps([{"fr": s, "en": t} for s, t in PAIRS], indent=1), "fr", "en"),
+    "lists.jsonl": (jsonl(*PAIRS), None, None),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_pairs(load, name):
+    corpus = load(name, FORMS[name][0])
+    assert list(corpus) == PAIRS and languages(corpus) == FORMS[name][1:]
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [('"Non", dit-il.', '"No," he said.'), ("Un tuyau de 2 pouces", 'A 2" pipe')],
+        [('"Viens', "Come"), ('ici"', "here")],
+        [('"Oui."', '"Yes."'), ("non", "no")],
+        [("oui", "yes"), ("non", "no")],
+        [("oui", "yes"), (A, B), (C, D)],
+    ],
+)
+def test_what_only_looks_like_syntax_is_text(load, pairs):
+    assert list(load("a.tsv", "".join(f"{s}\t{t}\n" for s, t in pairs))) == pairs
+
+
+SENTENCES = st.lists(st.sampled_from([*'é\t\n",;\u2028', " b"]), max_size=5).map(lambda x: f"a{''.join(x)}z")
+
+
+@given(st.lists(st.tuples(SENTENCES, SENTENCES), min_size=1, max_size=4), st.sampled_from(",;\t"))
+def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, pairs, delimiter):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([("source", "target"), *pairs])
+    path = tmp_path_factory.getbasetemp() / ("written.tsv" if delimiter == "\t" else "written.csv")
+    path.write_bytes(text.getvalue().encode())
+    assert list(lb.Corpus.load(path)) == pairs
+
+
+def test_naming_languages_picks_columns(load):
+    table = "en,fr,de\ncat,chat,Katze\ndog,chien,\n"
+    corpus = load("a.csv", table, source_lang="de", target_lang="fra")
+    assert list(corpus) == [("Katze", "chat")] and corpus.dropped == {"blank side": 1}
+    with pytest.raises(lb.InputError, match=r"3 languages \(en, fr, de\).*--source-lang"):
+        load("a.csv", table)
+    with pytest.raises(lb.InputError, match="no text in both es and en; it holds en, fr, de"):
+        load("a.csv", table, source_lang="es", target_lang="en")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.tsv", "a\tb\nc\nd\te\nf\tg\th\n", "a.tsv, line 2: has 1 field where 2 .* line 4"),
+        ("a.csv", 'a,b\n"c\nd",e\nf,g,h\n', "a.csv, line 4: has 3 fields"),
+        ("a.csv", 'a,b\n"c,d\n', "a.csv, line 2: is not valid CSV"),
+        ("a.tsv", b"a\tb\n\xe9\te\n", "a.tsv, line 2: .*--encoding"),
+        ("a.tsv", "", "no sentence pairs"),
+        ("a.jsonl", '{"fr": "a", "en": "b"}\n{"fr": \n', "a.jsonl, line 2: is not valid JSON"),
+        ("a.jsonl", '{"fr": "a", "en": ["b"]}\n', "a.jsonl, line 1: is not a sentence"),
+        ("a.jsonl", '{"fr": "a", "en": "\\ud83d"}\n', "a.jsonl, line 1: .*surrogate"),
+        ("a.txt", "a\tb\n", "only one side of a corpus"),
+        ("a.xlsx", "PK", "save the sheet as CSV"),
+    ],
+)
+def test_broken_files_name_place_and_cause(load, name, content, message):
+    with pytest.raises(lb.InputError, match=message):
+        load(name, content)

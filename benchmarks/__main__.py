@@ -5,13 +5,16 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, curriculum, speed, training, verdicts
+from benchmarks import accuracy, bootstrap, curriculum, localisation, speed, training, translation, verdicts
 from benchmarks.measuring import HEADER, Bench
 
 SYNTHETIC = [speed.search, speed.loading, speed.large]
 REAL = [accuracy.unsupervised, accuracy.supervised, accuracy.adversarial]
 ON_REQUEST = [accuracy.seeds, accuracy.bert, verdicts.verdicts, curriculum.curriculum]
 ON_REQUEST += [training.rates, training.log_rank, training.embed, training.growth]
+ON_REQUEST += [translation.translator, translation.catching_up, translation.decoding, translation.recurrent]
+ON_REQUEST += [translation.untuned, translation.million, localisation.kept, localisation.server]
+ON_REQUEST += [bootstrap.word_by_word, bootstrap.pipeline, bootstrap.few_pairs, bootstrap.novels]
 GROUPS = {group.__name__: group for group in SYNTHETIC + REAL + ON_REQUEST}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

@@ -97,5 +97,13 @@ class Bench:
         shutil.rmtree(self.result, ignore_errors=True)
         return lexbridge("align", source, target, "-o", self.result, "--json", *options)
 
+    def captions(self, part, *languages):
+        return [self.data / "multi30k" / f"{part}.{language}" for language in languages]
+
+    def fresh(self, name, command, *arguments):
+        """Run a trainer into an empty folder of the work folder, and return that with the measurement."""
+        shutil.rmtree(self.work / name, ignore_errors=True)
+        return self.work / name, lexbridge(command, *arguments, "-o", self.work / name, "--json")
+
     def score(self, reference, *options):
         return lexbridge("evaluate", self.result, reference, "--json", *options).facts

@@ -1,8 +1,10 @@
 import os
+from collections import namedtuple
 from pathlib import Path
 
 import numpy as np
 import pytest
+import toy
 from hypothesis import settings
 
 import lexbridge as lb
@@ -10,6 +12,8 @@ from benchmarks.synthetic import language_pair
 from lexbridge.cli.main import main, spin_briefly
 
 spin_briefly()
+
+Outcome = namedtuple("Outcome", "status out err")
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
@@ -55,7 +59,7 @@ def command(capfd):
             status = main([str(argument) for argument in arguments])
         except SystemExit as stop:
             status = stop.code
-        return status, *capfd.readouterr()
+        return Outcome(status, *capfd.readouterr())
 
     return run
 
@@ -74,3 +78,14 @@ def corpus(tmp_path_factory):
     path = tmp_path_factory.mktemp("corpus") / "corpus.txt"
     path.write_text("\n".join(lines) + "\n")
     return path
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """The folder of a two-way translator that has learned the toy languages."""
+    folder = tmp_path_factory.mktemp("trained") / "fr-en"
+    corpus = lb.Corpus(toy.pairs(3000), "fr", "en")
+    lb.train(
+        corpus, folder, steps=500, two_way=True, dropout=0, copy_practice=0.3, validate_every=250, **toy.SMALL
+    )
+    return folder

@@ -1,4 +1,4 @@
-"""From word vectors in two languages to a bilingual dictionary. Names load on first use."""
+"""From text in two languages to a dictionary and a translator. Names load on first use."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from lexbridge.alignment.model import Alignment
     from lexbridge.alignment.pipeline import align
     from lexbridge.alignment.similarity import evaluate_similarity
+    from lexbridge.bootstrapping.pipeline import bootstrap
+    from lexbridge.bootstrapping.result import Bootstrap
     from lexbridge.corpus import Corpus, prepare
     from lexbridge.dictionary import Dictionary, Entry
     from lexbridge.embedding.training import embed
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Alignment": "alignment.model",
     "AlignmentSet": "workflows.alignment_set",
+    "Bootstrap": "bootstrapping.result",
     "Corpus": "corpus",
     "Dictionary": "dictionary",
     "Entry": "dictionary",
@@ -39,6 +42,7 @@ _HOMES = {
     "Vectors": "vectors",
     "align": "alignment.pipeline",
     "align_all": "workflows.all_pairs",
+    "bootstrap": "bootstrapping.pipeline",
     "embed": "embedding.training",
     "evaluate_similarity": "alignment.similarity",
     "info": "workflows.describing",
@@ -52,6 +56,7 @@ _HOMES = {
 __all__ = [
     "Alignment",
     "AlignmentSet",
+    "Bootstrap",
     "Corpus",
     "Dictionary",
     "Entry",
@@ -62,6 +67,7 @@ __all__ = [
     "__version__",
     "align",
     "align_all",
+    "bootstrap",
     "embed",
     "evaluate_similarity",
     "info",

@@ -20,16 +20,23 @@ from lexbridge.version import __version__
 MANIFEST = "lexbridge.json"
 ALIGNMENT, ALIGNMENT_SET, LANGUAGE_MODEL = "alignment", "alignment-set", "language-model"
 CORPUS, TRANSLATOR, BOOTSTRAP = "corpus", "translator", "bootstrap"
+STAGES = "checkpoints/lexbridge-stages"
 _MARKER = ".lexbridge"  # tells an unfinished result from somebody's own folder
 _LOCK = ".lexbridge.lock"
 _DATA = re.compile(r"lexbridge-([0-9]+)")
+_LOOP_CHECKPOINTS = ("checkpoints/best.safetensors", "checkpoints/step-??????????.safetensors")
+_LOOP_LOG = "logs/events.out.tfevents.lexbridge.*"
 _CHECKPOINTS = {
     ALIGNMENT: ("checkpoints/adversarial.safetensors",),
-    LANGUAGE_MODEL: ("checkpoints/best.safetensors", "checkpoints/step-??????????.safetensors"),
+    LANGUAGE_MODEL: _LOOP_CHECKPOINTS,
+    TRANSLATOR: _LOOP_CHECKPOINTS,
+    BOOTSTRAP: (*_LOOP_CHECKPOINTS, f"{STAGES}/**/*"),
 }
 _LOGS = {
     ALIGNMENT: ("logs/restart-*/events.out.tfevents.lexbridge.*",),
-    LANGUAGE_MODEL: ("logs/events.out.tfevents.lexbridge.*", "logs/details/step-??????????.tsv"),
+    LANGUAGE_MODEL: (_LOOP_LOG, "logs/details/step-??????????.tsv"),
+    TRANSLATOR: (_LOOP_LOG,),
+    BOOTSTRAP: (_LOOP_LOG,),
 }
 
 
@@ -157,14 +164,17 @@ def is_resumable(location: Location, kind: str) -> bool:
     """Whether the folder's result is of this kind and came from its checkpoints, so training can go on."""
     folder = Path(location).expanduser()
     manifest = read_manifest(folder) if is_result(folder) else {}
-    trained = manifest.get("kind") == kind and {"adversarial", "training"} & set(manifest.get("history", ()))
+    trained = manifest.get("kind") == kind and {"adversarial", "training", "stages"} & set(
+        manifest.get("history", ())
+    )
     return bool(trained) and any(any(folder.glob(pattern)) for pattern in _CHECKPOINTS[kind])
 
 
 def discard_training(folder: Path, keep: str | None = None) -> None:
     """Remove checkpoints and curves, except those of the kind `keep`, and nothing of the user's."""
-    patterns = [pattern for kind in _LOGS if kind != keep for pattern in _CHECKPOINTS[kind] + _LOGS[kind]]
-    for file in [file for pattern in patterns for file in folder.glob(pattern)]:
+    owned = {kind: {*_CHECKPOINTS[kind], *_LOGS[kind]} for kind in _LOGS}
+    patterns = set().union(*owned.values()) - owned.get(keep or "", set())
+    for file in [file for pattern in patterns for file in folder.glob(pattern) if file.is_file()]:
         file.unlink()
         with suppress(OSError):  # a folder that still holds something stays
             for parent in file.relative_to(folder).parents[:-1]:

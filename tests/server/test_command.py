@@ -20,7 +20,8 @@ from server.fakes import Shouter
 from lexbridge.cli.main import run
 
 model = Shouter()
-sys.modules["lexbridge.workflows.loading"] = types.SimpleNamespace(load_translators=lambda *_, **__: [model])
+loader = types.SimpleNamespace(load_translators=lambda *_, **__: [model])
+sys.modules["lexbridge.workflows.translators"] = loader
 threading.Thread(target=lambda: (input(), model.release.set()), daemon=True).start()
 run()
 """

@@ -11,6 +11,7 @@ from lexbridge.options.alignment import AlignOptions
 
 if TYPE_CHECKING:
     from lexbridge.alignment.model import Alignment
+    from lexbridge.alignment.verdict import Verdict
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -58,10 +59,14 @@ def show_verdict(alignment: Alignment, folder: str) -> None:
         f"{len(s.words):,} {s.language} words" for s in (alignment.source, alignment.target)
     )
     say(f"Aligned {sides} in {alignment.record['metrics']['seconds']:.1f} s, into {folder}")
-    say(f"Verdict: {alignment.verdict}")
-    for line in alignment.judgement.evidence:
+    show_judgement(alignment.judgement)
+
+
+def show_judgement(judgement: Verdict) -> None:
+    say(f"Verdict: {judgement.level}")
+    for line in judgement.evidence:
         say(f"  {line}")
-    if alignment.judgement.advice:
+    if judgement.advice:
         say("What to try:")
-        for line in alignment.judgement.advice:
+        for line in judgement.advice:
             say(f"  - {line}")

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import lexbridge as lb
+from lexbridge import results
 from lexbridge.cli.arguments import add_options, chosen_options
 from lexbridge.cli.display import say, show_json, show_rows
-from lexbridge.cli.folders import add_folder, open_alignment
+from lexbridge.cli.folders import add_folder, add_glossary, open_alignment, open_translator
 from lexbridge.cli.train_lm import log_rank_line
 from lexbridge.errors import InputError
 from lexbridge.files import require_absent
 from lexbridge.options.alignment import EvaluateOptions
 from lexbridge.options.base import flag_of
 from lexbridge.options.language_model import RankOptions
+from lexbridge.options.translation import BleuOptions
 
 if TYPE_CHECKING:
     from lexbridge.alignment.evaluation import Scores
@@ -25,7 +27,7 @@ _ERROR_COLUMNS = ("word", "prediction", "expected", "rank")
 
 
 @dataclass(frozen=True, kw_only=True)
-class _AnyOptions(RankOptions, EvaluateOptions):
+class _AnyOptions(BleuOptions, RankOptions, EvaluateOptions):
     pass
 
 
@@ -36,8 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="REFERENCE",
         nargs="*",
         default=[],
-        help="dictionaries, or texts for a language model",
+        help="dictionaries; texts for a language model; a parallel corpus for a translator",
     )
+    add_glossary(parser)
     parser.add_argument("--similarity", metavar="FILE", help="correlate cosines with these ratings")
     parser.add_argument("--errors", action="store_true", help="list the words that were translated wrongly")
     parser.add_argument(
@@ -47,10 +50,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from lexbridge.workflows.loading import holds_a_language_model, is_folder
+    from lexbridge.corpus.telling import is_parallel_text
+    from lexbridge.workflows.loading import is_folder, kind_of
 
-    if holds_a_language_model(arguments.folder):
+    kind = kind_of(arguments.folder)
+    if kind == results.LANGUAGE_MODEL:
         return _rank(arguments)
+    if kind == results.TRANSLATOR or (
+        kind and is_parallel_text(arguments.references, getattr(arguments, "encoding", "utf-8-sig"))
+    ):
+        return _bleu(arguments)
+    _refuse(arguments, ["glossary", "beam", "engine"], "a parallel corpus")
     _refuse(arguments, ["details", "test_windows"], "a language model")
     options = chosen_options(arguments, EvaluateOptions)
     if not arguments.references and not arguments.similarity:
@@ -97,6 +107,23 @@ def _refuse(arguments: argparse.Namespace, names: list[str], needed: str) -> Non
     for name in names:
         if getattr(arguments, name, None):
             raise InputError(f"{flag_of(name)} needs {needed}", arguments.folder)
+
+
+def _bleu(arguments: argparse.Namespace) -> int:
+    _refuse(arguments, ["errors", "retrieval", "similarity"], "an alignment and a dictionary")
+    _refuse(arguments, ["details", "test_windows"], "a language model")
+    options = chosen_options(arguments, BleuOptions)
+    if not arguments.references:
+        raise InputError("name a parallel corpus: two line-aligned files, a table, or a prepared folder")
+    translator = open_translator(arguments)
+    scores = translator.evaluate(arguments.references, glossary=arguments.glossary, **options)
+    if arguments.json:
+        show_json(scores.record() | ({"verdict": translator.verdict} if translator.verdict else {}))
+    else:
+        say(f"BLEU {scores.bleu:.1f}   chrF {scores.chrf:.1f}   over {scores.pairs:,} pairs")
+        say(f"BLEU: {scores.signature}")
+        say(f"chrF: {scores.chrf_signature}")
+    return 0
 
 
 def _rank(arguments: argparse.Namespace) -> int:

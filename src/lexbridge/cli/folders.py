@@ -1,4 +1,4 @@
-"""The argument that names an alignment, for every command that uses one."""
+"""The argument that names a result, for every command that uses one."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lexbridge.alignment.model import Alignment
+    from lexbridge.translation.translator import Translator
 
 
 def add_folder(parser: argparse.ArgumentParser, help: str = "a result folder of align or align-all") -> None:
@@ -19,6 +20,16 @@ def add_folder(parser: argparse.ArgumentParser, help: str = "a result folder of 
             metavar="NAME",
             help=f"the {side} language, of several",
         )
+
+
+def add_glossary(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--glossary", metavar="FILE", help="terms, with the translations that they must get")
+
+
+def open_translator(arguments: argparse.Namespace) -> Translator:
+    from lexbridge.workflows.translators import load_translator
+
+    return load_translator(arguments.folder, arguments.source_lang, arguments.target_lang)
 
 
 def open_alignment(arguments: argparse.Namespace) -> Alignment:

@@ -24,14 +24,15 @@ COMMANDS = {
     "align-all": "Align every pair of many languages, or put them all in one space",
     "lookup": "Translate words",
     "dictionary": "Write the induced dictionary",
-    "evaluate": "Score against a dictionary, similarity ratings or a text",
+    "evaluate": "Score against a dictionary, ratings, a text or a parallel corpus",
     "report": "Write one offline HTML page on a result",
-    "export": "Write a result's vectors and maps for other tools",
+    "export": "Write vectors and maps, or a CTranslate2 model, for other tools",
     "embed": "Train word vectors on raw text",
     "train-lm": "Train a language model that ranks next words",
     "score": "Score sentences, or rank next words, with a language model",
     "prepare": "Filter, deduplicate and split parallel text",
     "train": "Train a sentence translator on parallel text",
+    "bootstrap": "Learn a dictionary and a translator from two unrelated texts",
     "translate": "Translate text, or a PO, XLIFF or HTML file",
     "serve": "Serve translators through an HTTP API and a web page",
     "neighbors": "Show a word's nearest words in one set of vectors",
@@ -45,7 +46,7 @@ def _top_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "lexbridge",
         usage="lexbridge COMMAND [options]",
-        description=f"From text or word vectors in two languages to a dictionary.\n\ncommands:\n{listing}",
+        description=f"From text in two languages to a dictionary and a translator.\n\ncommands:\n{listing}",
         epilog="Start with `lexbridge demo`. `lexbridge COMMAND --help` lists a command's options.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -74,7 +75,7 @@ def main(argv: list[str]) -> int:
         display.tell(f"lexbridge {name}: {error}")
         return BAD_INPUT
     except MemoryError:
-        display.tell(f"lexbridge {name}: out of memory; use fewer words, with --max-words")
+        display.tell(f"lexbridge {name}: out of memory; use less input, or a smaller model")
         return BAD_INPUT
     return status
 

@@ -19,6 +19,7 @@ from lexbridge.progress import log
 from lexbridge.text import EncodedText, Texts, training_text
 from lexbridge.text.encoded import listed
 from lexbridge.training.launch import is_one_of_several
+from lexbridge.training.resuming import fixed_options
 from lexbridge.vectors import Vectors
 from lexbridge.vectors.saving import format_of
 
@@ -83,7 +84,7 @@ def _train(
     from lexbridge import runtime
     from lexbridge.embedding.finishing import finished
     from lexbridge.embedding.skip_gram import SkipGram
-    from lexbridge.training.loop import Loop, fixed_options
+    from lexbridge.training.loop import Loop
     from lexbridge.training.team import Team
 
     with runtime.computing(options) as device:

@@ -19,6 +19,7 @@ from lexbridge.progress import log
 from lexbridge.text import END, EncodedText, Texts, training_text
 from lexbridge.text.encoded import Ids
 from lexbridge.training.launch import is_first
+from lexbridge.training.resuming import fixed_options
 
 if TYPE_CHECKING:
     from lexbridge.language_model.model import LanguageModel
@@ -84,7 +85,7 @@ def _train(
     from lexbridge.language_model.model import LanguageModel
     from lexbridge.language_model.ranking import log_rank
     from lexbridge.language_model.task import NextWords
-    from lexbridge.training.loop import Diverged, Loop, fixed_options
+    from lexbridge.training.loop import Diverged, Loop
     from lexbridge.training.team import joining
 
     shape = Shape(options.window, min(options.max_words, len(text.words)), options.unknown_token)

@@ -1,8 +1,8 @@
-"""Charts of an alignment's history."""
+"""Charts of a result's history."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from lexbridge.reports.charts import Chart, Point, line_chart
@@ -14,6 +14,18 @@ _BY_EPOCH = {
     "mapping_loss": "Mapping loss",
     "rate": "Learning rate",
 }
+
+
+def training_curves(
+    history: Sequence[Mapping[str, float]], charts: Mapping[str, Mapping[str, str]]
+) -> Iterator[Chart]:
+    """`charts` names, under each title, the figures to draw. Those that were never measured are left out."""
+    for title, names in charts.items():
+        lines = {
+            name: [(row["step"], row[key]) for row in history if key in row] for key, name in names.items()
+        }
+        if drawn := {name: points for name, points in lines.items() if points}:
+            yield line_chart(title, "update", drawn)
 
 
 def curves(history: Mapping[str, Any]) -> Iterator[Chart]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lexbridge import results
 from lexbridge.files import Location
-from lexbridge.reports.charts import line_chart
+from lexbridge.reports.curves import training_curves
 from lexbridge.reports.page import Page, render
 
 _CHARTS = {
@@ -22,12 +22,5 @@ _CHARTS = {
 def language_model_page(folder: Location) -> Page:
     manifest = results.read_manifest(folder, results.LANGUAGE_MODEL)
     with results.reading(folder):
-        history, charts = manifest["history"]["training"], []
-        for title, names in _CHARTS.items():
-            lines = {
-                name: [(row["step"], row[key]) for row in history if key in row]
-                for key, name in names.items()
-            }
-            if drawn := {name: points for name, points in lines.items() if points}:
-                charts.append(line_chart(title, "update", drawn))
+        charts = list(training_curves(manifest["history"]["training"], _CHARTS))
         return Page(render("language_model.html", manifest=manifest, charts=charts), manifest["metrics"])

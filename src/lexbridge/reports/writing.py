@@ -7,6 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from lexbridge import results
 from lexbridge.alignment.model import Alignment
+from lexbridge.bootstrapping.result import Bootstrap
 from lexbridge.dictionary import DictionaryLike
 from lexbridge.errors import InputError
 from lexbridge.files import Location, atomic_write, require_absent
@@ -15,6 +16,8 @@ from lexbridge.reports import alignment_set
 from lexbridge.reports.alignment import alignment_page
 from lexbridge.reports.language_model import language_model_page
 from lexbridge.reports.page import Page
+from lexbridge.reports.translator import translator_page
+from lexbridge.translation.translator import Translator
 
 
 @runtime_checkable
@@ -25,14 +28,14 @@ class Saved(Protocol):
 
 
 def report(
-    result: Alignment | Saved | Location,
+    result: Alignment | Translator | Saved | Location,
     output: Location,
     reference: DictionaryLike | None = None,
     *,
     overwrite: bool = False,
     **options: Any,
 ) -> dict[str, Any]:
-    """Write an offline HTML page on an alignment or a result folder, and return its headline facts.
+    """Write an offline HTML page on a result or its folder, and return its headline facts.
 
     A `reference` dictionary adds scores. `options` are the fields of `ReportOptions`.
     """
@@ -44,10 +47,20 @@ def report(
     return page.facts
 
 
-def _page_for(result: Alignment | Location, reference: DictionaryLike | None, options: ReportOptions) -> Page:
+def _page_for(
+    result: Alignment | Translator | Location, reference: DictionaryLike | None, options: ReportOptions
+) -> Page:
     if isinstance(result, Alignment):
         return alignment_page(result, reference, options)
+    if isinstance(result, Translator):
+        if reference is not None:
+            raise InputError("a translator's page takes no reference; score it with evaluate")
+        return translator_page(result, options)
     kind = results.read_manifest(result)["kind"]
+    if kind in (results.TRANSLATOR, results.BOOTSTRAP):
+        return _page_for(
+            (Translator if kind == results.TRANSLATOR else Bootstrap).load(result), reference, options
+        )
     if kind == results.LANGUAGE_MODEL:
         if reference is not None:
             raise InputError("a language model takes no reference here; score it with evaluate", result)

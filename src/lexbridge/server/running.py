@@ -50,7 +50,7 @@ def serve(
 
     engine = {field.name: getattr(chosen, field.name) for field in fields(EngineOptions)}
     with sockets.bound(address) as socket:
-        from lexbridge.workflows.loading import load_translators
+        from lexbridge.workflows.translators import load_translators
 
         several = [folders] if isinstance(folders, str | os.PathLike) else folders
         catalogue = Catalogue([found for folder in several for found in load_translators(folder, **engine)])

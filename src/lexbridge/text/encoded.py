@@ -52,7 +52,7 @@ class _Numbering(dict[str, bytes]):
         return encoded
 
 
-def _checked_lines(location: Location, tokenizer: Tokenizer, encoding: str) -> Iterator[str]:
+def checked_lines(location: Location, tokenizer: Tokenizer, encoding: str) -> Iterator[str]:
     lines, head, size = read_lines(location, encoding), [], 0
     for line in lines:
         head.append(line)
@@ -89,7 +89,7 @@ class EncodedText:
         locations = listed(texts)
         for location in locations:
             require_present(location)
-        lines = chain.from_iterable(_checked_lines(location, tokenizer, encoding) for location in locations)
+        lines = chain.from_iterable(checked_lines(location, tokenizer, encoding) for location in locations)
         with progress.task("Reading the text") as advance:
             ids, seen = _numbered(lines, tokenizer, advance)
         if not seen:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,10 +17,10 @@ from torch import Tensor
 from lexbridge.errors import InputError
 from lexbridge.files import atomic_write
 from lexbridge.progress import log
+from lexbridge.training.resuming import AFRESH, require_same_run
 from lexbridge.training.task import Figures, Task
 
 _VERSION, _KEPT = 1, 3
-AFRESH = "start afresh with --overwrite"
 
 
 @dataclass
@@ -31,20 +31,6 @@ class State:
     loss_sum: float = 0.0  # since the last validation
     validation_seconds: float = 0.0
     finished: bool = False
-
-
-def require_same_run(
-    before: Mapping[str, Any], now: Mapping[str, Any], place: Path, also_changed: Sequence[str] = ()
-) -> None:
-    changed = [
-        f"{name} (was {before.get(name)}, now {value})" if name.startswith("-") else name
-        for name, value in now.items()
-        if before.get(name) != value
-    ]
-    changed += also_changed
-    if changed:
-        message = f"cannot resume, as these have changed: {', '.join(changed)}; change them back, or {AFRESH}"
-        raise InputError(message, place)
 
 
 def _checksum(tensors: Mapping[str, Tensor]) -> int:
@@ -122,6 +108,11 @@ class Checkpoints:
     def best(self) -> bytes:
         found = self._whole(self._best) if self._best.exists() else None
         return found[0] if found else b""
+
+    def identity(self, overwrite: bool) -> dict[str, Any]:
+        """That of the run which `latest` would go on from, if nothing has changed."""
+        record = next((found[1] for path in reversed(self._steps()) if (found := self._whole(path))), None)
+        return record["identity"] if record and not (overwrite and record["state"]["finished"]) else {}
 
     def latest(self, task: Task, overwrite: bool) -> bytes:
         """The checkpoint to go on from, or nothing. `overwrite` drops a run that is finished or different."""

@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 import signal
 import time
-from dataclasses import fields
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from lexbridge import progress
 from lexbridge.errors import InputError
-from lexbridge.options.base import flag_of
 from lexbridge.options.training import TrainOptions
 from lexbridge.training import signals
 from lexbridge.training.checkpoints import Checkpoints, State, pack, unpack
@@ -19,8 +18,8 @@ from lexbridge.training.curves import Curves
 from lexbridge.training.task import Figures, Task
 from lexbridge.training.team import Team
 
-_MAY_CHANGE = {"epochs", "steps", "minutes", "validate_every", "device", "threads"}
 _VALIDATIONS = 10
+_PATIENCE, _LEAST_GAIN = 8, 0.002
 _TRAINING_PER_VALIDATION = 10  # a slow validation must not eat a budget of time
 _SECONDS_BETWEEN_CHECKPOINTS = 60.0
 _SECONDS_TO_END = 1.8  # writing the result, and leaving Python
@@ -35,12 +34,6 @@ class Diverged(InputError):
             "last good state. Run again with a lower --learning-rate and --overwrite"
         )
         self.state = state
-
-
-def fixed_options(options: TrainOptions, *also_free: str) -> dict[str, Any]:
-    """The options that a resumed run may not change."""
-    free = _MAY_CHANGE.union(also_free)
-    return {flag_of(f.name): getattr(options, f.name) for f in fields(options) if f.name not in free}
 
 
 class Loop:
@@ -101,6 +94,8 @@ class Loop:
     def _spent(self) -> float:
         """The share of the budget that is gone."""
         options, task = self._options, self._task
+        if options.unlimited:
+            return self._setbacks() / _PATIENCE
         closing = 1.3 * self._state.validation_seconds * task.closing_validations + task.closing_seconds
         seconds = None if options.minutes is None else 60 * options.minutes - closing - _SECONDS_TO_END
         used = (
@@ -109,6 +104,16 @@ class Loop:
             (self._seconds(), seconds),
         )
         return max(amount / limit if limit > 0 else 1.0 for amount, limit in used if limit is not None)
+
+    def _setbacks(self) -> int:
+        """Validations that brought no real gain. With no limit given, they are what the budget counts."""
+        figures = [
+            each[name] for each in self._state.history if (name := self._task.criterion) in each and name
+        ]
+        return sum(
+            now > best * (1 - _LEAST_GAIN)
+            for best, now in zip(accumulate(figures, min), figures[1:], strict=False)
+        )
 
     def _seconds(self) -> float:
         return time.monotonic() - self._began

@@ -15,22 +15,33 @@ from lexbridge.workflows.resuming import holds_a_set
 
 if TYPE_CHECKING:
     from lexbridge.language_model.model import LanguageModel
+    from lexbridge.translation.translator import Translator
 
 
-def holds_a_language_model(location: Location) -> bool:
-    return results.is_result(location) and results.read_manifest(location)["kind"] == results.LANGUAGE_MODEL
+def kind_of(location: Location) -> str | None:
+    return results.read_manifest(location)["kind"] if results.is_result(location) else None
 
 
-def load(folder: Location) -> Alignment | AlignmentSet | LanguageModel:
+def load(folder: Location) -> Alignment | AlignmentSet | LanguageModel | Translator:
     """The result in a folder."""
-    if holds_a_language_model(folder):
+    kind = kind_of(folder)
+    if kind == results.LANGUAGE_MODEL:
         from lexbridge.language_model.model import LanguageModel
 
         return LanguageModel.load(folder)
+    if kind in (results.TRANSLATOR, results.BOOTSTRAP):
+        from lexbridge.bootstrapping.result import Bootstrap
+        from lexbridge.translation.translator import Translator
+
+        return (Translator if kind == results.TRANSLATOR else Bootstrap).load(folder)
     return _load_aligned(folder)
 
 
 def _load_aligned(folder: Location) -> Alignment | AlignmentSet:
+    if kind_of(folder) == results.BOOTSTRAP:
+        from lexbridge.bootstrapping.storage import read_alignment
+
+        return read_alignment(folder)
     return AlignmentSet.load(folder) if holds_a_set(folder) else Alignment.load(folder)
 
 
@@ -43,6 +54,11 @@ def load_pair(folder: Location, source: str | None = None, target: str | None = 
             raise InputError(f"holds {', '.join(found.languages)}; choose two, as in {example}", folder)
         return found.pair(source, target)
     names = [found.source.language, found.target.language]
+    return turned(found) if is_backward(names, source, target, folder) else found
+
+
+def is_backward(names: list[str], source: str | None, target: str | None, folder: Location) -> bool:
+    """Whether --from and --to ask for the way back between a result's two languages."""
     backward = {
         require_language(name, names, flag, str(folder)) != own
         for name, flag, own in zip((source, target), ("--from", "--to"), names, strict=True)
@@ -50,7 +66,7 @@ def load_pair(folder: Location, source: str | None = None, target: str | None = 
     }
     if len(backward) > 1:
         raise InputError(f"--from and --to both name {source}; name two of {', '.join(names)}")
-    return turned(found) if True in backward else found
+    return True in backward
 
 
 def is_folder(location: Location) -> bool:

@@ -20,7 +20,7 @@ from lexbridge.errors import InputError
 from lexbridge.files import atomic_write
 from lexbridge.options.adversarial import AdversarialOptions
 from lexbridge.options.base import flag_of
-from lexbridge.training.checkpoints import AFRESH, require_same_run
+from lexbridge.training.resuming import AFRESH, require_same_run
 
 _VERSION = 1
 _INTERVAL = 3.0  # least seconds between saves

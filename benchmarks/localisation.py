@@ -1,0 +1,37 @@
+"""Placeholders, glossaries and the server. The last two use the model that the group `translator` leaves."""
+
+from benchmarks.measuring import Row, child
+
+
+def kept(bench):
+    prepared, _ = bench.fresh("po", "prepare", bench.data / "samples" / "po", "--test-size", 0.2)
+    folder, _ = bench.fresh("po-model", "train", prepared, "--minutes", 0.5)
+    found = child("translation_children.placeholders", folder, prepared).facts
+    intact = found["entries"] - len(found["lost"])
+    whole = f"{intact} of {found['entries']} entries; {found['spans']} spans"
+    yield Row("Placeholders kept, held-out PO entries", "translate", None, whole)
+    found = child(
+        "translation_children.glossary",
+        bench.work / "fr-en.transformer.10",
+        *bench.captions("val", "fr", "en"),
+    ).facts
+    for name in ("without", "with"):
+        result = "{present:.1f}% of {uses} uses present; BLEU {bleu:.1f}".format(**found[name])
+        yield Row(f"{found['terms']} terms on val", f"{name} --glossary", None, result)
+
+
+def server(bench):
+    folder, lines = bench.work / "fr-en.transformer.10", bench.work / "5000.fr"
+    for name in ("fr", "en"):
+        text = bench.captions("train", name)[0].read_text()
+        lines.with_suffix(f".{name}").write_text("".join(text.splitlines(keepends=True)[:5000]))
+    bulk = child("translation_children.translate", folder, lines, lines.with_suffix(".en"), "auto").facts[
+        "rate"
+    ]
+    found = child("serving.measure_server", folder, lines, 300).facts
+    rate = found.pop("sentences_per_second")
+    yield Row("One short sentence", "serve", None, f"median {found.pop('median_ms'):.1f} ms")
+    yield Row(
+        "32 clients", "serve", None, f"{rate:,.0f} a second, {rate / bulk:.0%} of the {bulk:,.0f} in bulk"
+    )
+    yield Row("64 clients for 5 minutes, one request in 20 bad", "serve", None, str(found))

@@ -1,0 +1,81 @@
+"""What `bootstrap` gives: a translator for both directions, and the dictionary that came with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lexbridge import results
+from lexbridge.alignment.model import Alignment
+from lexbridge.bootstrapping import storage
+from lexbridge.bootstrapping.glossing import languages
+from lexbridge.dictionary import Entry
+from lexbridge.files import Location
+from lexbridge.translation.engine import Engine
+from lexbridge.translation.model import Model
+from lexbridge.translation.neural import NeuralEngine
+from lexbridge.translation.storage import read_model, write_model
+from lexbridge.translation.translator import RECORD, Translator
+
+if TYPE_CHECKING:
+    from lexbridge.bootstrapping.word_by_word import WordByWord
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Bootstrap(Translator):
+    """It translates with its network, or else its word-by-word stage, or if it failed its alignment alone."""
+
+    alignment: Alignment
+    glossers: Sequence[WordByWord] = ()
+
+    @classmethod
+    def joining(
+        cls, alignment: Alignment, glossers: Sequence[WordByWord], model: Model | None, record: dict[str, Any]
+    ) -> Bootstrap:
+        engines: Sequence[Engine | None] = glossers or (None, None)
+        if model:
+            engines, glossers = [NeuralEngine(model, way) for way in model.ways], ()
+        source, target = languages(alignment, engines)
+        return cls(source, target, model, alignment.verdict, record, alignment=alignment, glossers=glossers)
+
+    def dictionary(self, k: int = 1, reverse: bool = False, **options: Any) -> Iterator[Entry]:
+        """As `Alignment.dictionary`."""
+        turned = self.source_lang != self.alignment.source.language
+        return self.alignment.dictionary(k, reverse=reverse != turned, **options)
+
+    def write(self, claimed: Path, trained_here: bool = False) -> None:
+        alignment = self.alignment
+        manifest = {
+            "source_lang": alignment.source.language,
+            "target_lang": alignment.target.language,
+            "verdict": alignment.verdict,
+            "evidence": alignment.judgement.evidence,
+            "advice": alignment.judgement.advice,
+            "translates_with": "network" if self.model else "word by word" if self.glossers else "alignment",
+        }
+        with results.writing(
+            claimed, results.BOOTSTRAP, storage.VERSION, manifest | self.record, trained_here
+        ) as data:
+            alignment.save(data / storage.ALIGNMENT)
+            if self.model:
+                write_model(data / storage.NETWORK, self.model)
+            elif self.glossers:
+                from lexbridge.bootstrapping.gloss_files import write_glossers
+
+                write_glossers(data / storage.WORD_BY_WORD, self.glossers)
+
+    @classmethod
+    def load(cls, folder: Location) -> Bootstrap:
+        manifest = results.read_manifest(folder, results.BOOTSTRAP, storage.VERSION)
+        data = results.data_folder(folder, manifest)
+        glossers: Sequence[WordByWord] = ()
+        with results.reading(folder):
+            model = read_model(data / storage.NETWORK) if manifest["translates_with"] == "network" else None
+            if manifest["translates_with"] == "word by word":
+                from lexbridge.bootstrapping.gloss_files import read_glossers
+
+                glossers = read_glossers(data / storage.WORD_BY_WORD)
+        record = {key: manifest[key] for key in RECORD if key in manifest}
+        return cls.joining(storage.read_alignment(folder), glossers, model, record)

@@ -1,0 +1,1 @@
+"""Sentence translation: text handling, networks, training and search."""

@@ -1,0 +1,93 @@
+"""Cut a text into the sentences that a model translates, and what stays as it is between them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+from unicodedata import normalize
+
+import regex
+
+from lexbridge.translation.glossary import Glossary
+from lexbridge.translation.slots import Sentence
+from lexbridge.translation.spans import Alphabet, Parts, Span, protected
+
+_SPAN = "\ufdde"  # stands for one span while a line is cut
+_SEPARATOR = re.compile(r"([\n\t])")
+_INNER_STOP = regex.compile(r"[\p{Sentence_Terminal}…].*[\w\ufdde]")
+_INITIAL = re.compile(r"(?:^|\W)[^\W\d]\.\s*$")
+_LAST_CLAUSE, _LAST_SPACE = regex.compile(r"(?r)[,;:)]\s|[，、；،]"), regex.compile(r"(?r)\s")
+_LETTER = re.compile(r"[^\W\d_]")
+_DECORATION = re.compile(r"<.*>|[^\w%{]+", re.DOTALL)  # tags, emoji and marks, which are no part of speech
+
+
+class Reading(NamedTuple):
+    """What a model can take in."""
+
+    language: str
+    alphabet: Alphabet | None  # None for one that passes anything through
+    longest: int  # characters in a sentence
+
+
+def layout(text: str, reading: Reading, glossary: Glossary | None) -> list[str | Sentence]:
+    laid: list[str | Sentence] = []
+    for line in _SEPARATOR.split(normalize("NFC", text)):
+        parts = protected(line, reading.alphabet, glossary)
+        spans = (part for part in parts if isinstance(part, Span))
+        outline = "".join(part if isinstance(part, str) else _SPAN for part in parts)
+        for piece in _pieces(outline, reading):
+            first, *others = piece.split(_SPAN)
+            laid += _peeled([first, *(part for gap in others for part in (next(spans), gap))])
+    return laid
+
+
+def _pieces(outline: str, reading: Reading) -> Iterator[str]:
+    """Sentences. One that is longer than the model has learned is cut further, or it would lose its end."""
+    for start, end in pairwise([0, *_sentence_ends(outline, reading.language), len(outline)]):
+        while end - start > reading.longest:
+            window = outline, start + reading.longest // 3, start + reading.longest
+            found = _LAST_CLAUSE.search(*window) or _LAST_SPACE.search(*window)
+            cut = found.end() if found else start + reading.longest
+            yield outline[start:cut]
+            start = cut
+        yield outline[start:end]
+
+
+def _sentence_ends(outline: str, language: str) -> Iterator[int]:
+    if _INNER_STOP.search(outline):
+        from sentencex import segment
+
+        view, end = outline.replace(_SPAN, "X"), 0
+        for sentence in segment(re.split("[-_]", language)[0], view)[:-1]:
+            end = max(end, view.find(sentence, end) + len(sentence))
+            if not _INITIAL.search(outline[max(0, end - 8) : end]):
+                yield end
+
+
+def _peeled(parts: Parts) -> list[str | Sentence]:
+    """Spaces and decorations at either end go round the model."""
+    terms = sum(isinstance(part, Span) and not part.is_copied for part in parts)
+    if terms < 2 and not any(_LETTER.search(part) for part in parts if isinstance(part, str)):
+        return ["".join(part if isinstance(part, str) else part.renderings[0] for part in parts)]
+
+    def outside(part: str | Span) -> bool:
+        return (
+            not part.strip()
+            if isinstance(part, str)
+            else part.is_copied and bool(_DECORATION.fullmatch(part.source))
+        )
+
+    inner = [place for place, part in enumerate(parts) if not outside(part)]
+    head, body, tail = parts[: inner[0]], parts[inner[0] : inner[-1] + 1], parts[inner[-1] + 1 :]
+    if isinstance(first := body[0], str):
+        body[0] = first.lstrip()
+        head.append(first[: -len(first.lstrip())])
+    if isinstance(last := body[-1], str):
+        body[-1] = last.rstrip()
+        tail.insert(0, last[len(last.rstrip()) :])
+    before, after = (
+        "".join(p if isinstance(p, str) else p.renderings[0] for p in end) for end in (head, tail)
+    )
+    return [before, Sentence.of(body), after]

@@ -1,0 +1,92 @@
+"""Word translations counted in parallel text: IBM Model 2 with a diagonal prior (Dyer et al. 2013)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from lexbridge.dictionary import Entry
+from lexbridge.text.ragged import Ragged
+from lexbridge.text.tokenizer import Tokenizer
+
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\W{UNSPACED}]+")
+_PLAIN = Tokenizer(lowercase=True).plain
+_ROUNDS, _TENSION, _UNLINKED = 4, 2.0, 1e-4
+_MOST_WORDS, _MOST_TRANSLATIONS, _LEAST_SHARE = 20_000, 8, 0.02
+
+
+class Links(NamedTuple):
+    """For each pair of words that met, how often the two were taken to translate each other."""
+
+    source: NDArray[np.int64]
+    target: NDArray[np.int64]
+    count: NDArray[Any]  # type: ignore[assignment]
+
+
+def count_links(sources: Ragged, targets: Ragged) -> Links:
+    """Both directions are learned together, and a link counts as far as they agree (Liang et al. 2006)."""
+    cells = sources.lengths * targets.lengths
+    pair = np.repeat(np.arange(len(cells)), cells)
+    left, right = np.divmod(np.arange(len(pair)) - (cells.cumsum() - cells)[pair], targets.lengths[pair])
+    gap = (left + 0.5) / sources.lengths[pair] - (right + 0.5) / targets.lengths[pair]
+    prior = np.exp(-_TENSION * np.abs(gap), dtype=np.float32)
+    places = left + sources.starts[pair], right + targets.starts[pair]
+    width = int(targets.values.max(initial=0)) + 1
+    keys = sources.values[places[0]].astype(np.int64) * width + targets.values[places[1]]
+    kinds, kind = np.unique(keys, return_inverse=True)
+    words = np.divmod(kinds, width)
+    counts = np.bincount(kind, prior)
+    for _ in range(_ROUNDS):
+        agreed = np.ones_like(prior)
+        for given, explained in zip(words, reversed(places), strict=True):
+            chance = (counts / (np.bincount(given, counts) + 1e-9)[given]).astype(np.float32)[kind] * prior
+            agreed *= chance / (np.bincount(explained, chance) + _UNLINKED).astype(np.float32)[explained]
+        counts = np.bincount(kind, np.sqrt(agreed))
+    return Links(*words, counts)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The lower-cased words of one language, most frequent first, each with its translations.
+
+    A translation comes with the share of the word's occurrences that were linked to it.
+    """
+
+    words: dict[str, list[tuple[str, float]]]
+
+    @classmethod
+    def both_ways(cls, sources: Sequence[str], targets: Sequence[str]) -> tuple[Lexicon, Lexicon]:
+        (left, left_words), (right, right_words) = _numbered(sources), _numbered(targets)
+        links = count_links(left, right)
+        back = Links(links.target, links.source, links.count)
+        return cls._of(links, left, left_words, right_words), cls._of(back, right, right_words, left_words)
+
+    @classmethod
+    def _of(cls, links: Links, text: Ragged, words: list[str], others: list[str]) -> Lexicon:
+        shares = links.count / (np.bincount(text.values) + 1)[links.source]
+        kept = np.flatnonzero((shares >= _LEAST_SHARE) & (links.source < _MOST_WORDS))
+        kept = kept[np.argsort(-shares[kept], kind="stable")]
+        found: dict[str, list[tuple[str, float]]] = {word: [] for word in words[:_MOST_WORDS]}
+        rows = links.source[kept].tolist(), links.target[kept].tolist(), shares[kept].round(3).tolist()
+        for word, other, share in zip(*rows, strict=True):
+            found[words[word]].append((others[other], min(share, 1.0)))
+        return cls({word: listed[:_MOST_TRANSLATIONS] for word, listed in found.items()})
+
+    def lookup(self, word: str, k: int) -> list[Entry]:
+        return [
+            Entry(word, other, share, share, False) for other, share in self.words.get(_PLAIN(word), [])[:k]
+        ]
+
+
+def _numbered(sentences: Sequence[str]) -> tuple[Ragged, list[str]]:
+    split = [WORD.findall(_PLAIN(sentence)) for sentence in sentences]
+    words = [word for word, _ in Counter(word for sentence in split for word in sentence).most_common()]
+    rows = {word: row for row, word in enumerate(words)}
+    return Ragged.of([[rows[word] for word in sentence] for sentence in split]), words

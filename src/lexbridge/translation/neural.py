@@ -1,0 +1,78 @@
+"""A trained model as an engine: to tokens, through the fastest search at hand, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lexbridge.errors import InputError
+from lexbridge.options.translation import EngineOptions
+from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.translation.ctranslate import CompiledSearch, sees_cuda
+from lexbridge.translation.engine import Translation
+from lexbridge.translation.layout import Reading
+from lexbridge.translation.model import POSITIONS, Model, Way
+
+if TYPE_CHECKING:
+    from lexbridge.translation.torch_search import TorchSearch
+
+_TOKENS_IN_A_BATCH = 4096  # counted once for each hypothesis
+
+
+class NeuralEngine:
+    def __init__(self, model: Model, way: Way) -> None:
+        self.model, self.way = model, way
+        self._searches: dict[tuple[str, str, int | None], CompiledSearch | TorchSearch] = {}
+
+    @cached_property
+    def reading(self) -> Reading:
+        return self.way.source.reading
+
+    def encode(self, sentences: Sequence[str]) -> list[list[int]]:
+        alphabet, plain = self.reading.alphabet, Tokenizer(self.model.lowercase).plain
+        assert alphabet is not None
+        encoded = self.way.source.vocabulary.encode([alphabet.folded(plain(text)) for text in sentences])
+        if max(map(len, encoded), default=0) >= POSITIONS:
+            raise InputError(f"a sentence has over {POSITIONS:,} tokens and no place to cut it; split it")
+        return encoded
+
+    def search(self, sentences: Sequence[str], n: int, options: EngineOptions) -> list[list[Translation]]:
+        sources, search = self.encode(sentences), self._search(options)
+        width = max(n, options.beam or 1)
+        order = sorted(range(len(sources)), key=lambda number: -len(sources[number]))
+        batches = list(_batches([sources[number] for number in order], width, search.workers))
+        found = dict(zip(order, search(batches, width, n), strict=True))
+        decode = self.way.target.vocabulary.decode
+        return [
+            list(map(Translation, decode([tokens for _, tokens in listed]), (score for score, _ in listed)))
+            for listed in map(found.__getitem__, range(len(sources)))
+        ]
+
+    def _search(self, options: EngineOptions) -> CompiledSearch | TorchSearch:
+        key = options.engine, options.device, options.threads
+        if key not in self._searches:
+            if (engine := self._engine(options)) == "torch":
+                from lexbridge.translation.torch_search import TorchSearch
+
+                self._searches[key] = TorchSearch(self.model, self.way, options)
+            else:
+                self._searches[key] = CompiledSearch(self.model, self.way, engine, options.threads)
+        return self._searches[key]
+
+    def _engine(self, options: EngineOptions) -> str:
+        """On a GPU torch runs it, as CTranslate2 needs CUDA libraries of a version of its own."""
+        compiles = self.model.shape.arch == "transformer" and not options.device.startswith("cuda")
+        if options.engine == "auto":
+            return "int8" if compiles and (options.device == "cpu" or not sees_cuda()) else "torch"
+        if options.engine != "torch" and not compiles:
+            raise InputError(f"--engine {options.engine} runs only a Transformer, on the CPU; leave it out")
+        return options.engine
+
+
+def _batches(longest_first: list[list[int]], width: int, workers: int) -> Iterator[list[list[int]]]:
+    start, share = 0, -(-len(longest_first) // workers)
+    while start < len(longest_first):
+        size = max(1, min(share, _TOKENS_IN_A_BATCH // (width * (len(longest_first[start]) + 1))))
+        yield longest_first[start : start + size]
+        start += size

@@ -1,0 +1,109 @@
+"""The parts of a line that must reach the translation: placeholders, terms, symbols and numbers."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from lexbridge.text.placeholders import find_placeholders
+from lexbridge.translation.glossary import Glossary
+from lexbridge.translation.lexicon import WORD
+
+NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_UNIT = regex.compile(rf"{WORD.pattern}|\X")
+_SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}\u20e3\u2581\ufdd0-\ufdef\p{Cs}]")
+_BEYOND_LATIN = re.compile("[©®\u2030-\U0010ffff]")
+_SENTENCES_PER_RARE_MARK = 2000
+_APOSTROPHES = "'’ʼ"
+
+
+class Span(NamedTuple):
+    source: str
+    renderings: tuple[str, ...]  # any of them will do, and the first is the one to insert
+    hidden: bool  # the model gets a slot in its place; otherwise it may first try by itself
+    ordered: bool = False
+
+    @classmethod
+    def kept(cls, text: str, hidden: bool = True, ordered: bool = False) -> Span:
+        return cls(text, (text,), hidden, ordered)
+
+    @property
+    def is_copied(self) -> bool:
+        return self.renderings == (self.source,)
+
+
+Found = Iterable[tuple[int, int, Span]]
+Parts = list[str | Span]
+
+
+class Alphabet:
+    """The characters that a model has learned to read."""
+
+    def __init__(self, characters: str) -> None:
+        self.characters = characters
+        known = set(characters)
+        others = {c.upper(): c for c in known if len(c.upper()) == 1}
+        others |= {c: seen for seen in _APOSTROPHES if seen in known for c in _APOSTROPHES}
+        others |= {c: " " for c in map(chr, range(0x3001)) if c.isspace()}
+        self._stand_ins = {ord(c): other for c, other in others.items() if c not in known}
+        self._known, self._readable = frozenset(known), frozenset([*known, *others])
+
+    @classmethod
+    def of(cls, sentences: Sequence[str], earlier: str = "") -> Alphabet:
+        """A mark that is seen a few times is not learned, but a rare letter must not hide its word."""
+        least = len(sentences) / _SENTENCES_PER_RARE_MARK
+        counts = Counter("".join(sentences))
+        return cls(
+            "".join(sorted({c for c, n in counts.items() if n >= least or WORD.match(c)} | {*earlier}))
+        )
+
+    def reads(self, text: str) -> bool:
+        return self._readable.issuperset(text)
+
+    def folded(self, text: str) -> str:
+        return text if self._known.issuperset(text) else text.translate(self._stand_ins)
+
+
+def split_at(parts: Parts, find: Callable[[str], Found]) -> Parts:
+    """Text and spans by turns, beginning and ending with text, which may be empty."""
+    split: Parts = []
+    for part in parts:
+        done = 0
+        if isinstance(part, str):
+            for start, end, span in find(part):
+                split += [part[done:start], span]
+                done = end
+        split.append(part[done:] if isinstance(part, str) else part)
+    return split
+
+
+def placeholders(text: str) -> Found:
+    return [(a, b, Span.kept(text[a:b], ordered=ordered)) for a, b, ordered in find_placeholders(text)]
+
+
+def protected(line: str, alphabet: Alphabet | None, glossary: Glossary | None) -> Parts:
+    def plain(text: str) -> bool:
+        symbol = _BEYOND_LATIN.search(text) and _SYMBOL.search(text)
+        return not symbol and (alphabet is None or alphabet.reads(text))
+
+    def terms(text: str) -> Iterator[tuple[int, int, Span]]:
+        for start, end, renderings in glossary.find(text) if glossary else ():
+            yield start, end, Span(text[start:end], renderings, hidden=not plain(text[start:end]))
+
+    def unreadable(text: str) -> Found:
+        units = () if plain(text) else _UNIT.finditer(text)
+        return [(unit.start(), unit.end(), Span.kept(unit[0])) for unit in units if not plain(unit[0])]
+
+    def numbers(text: str) -> Found:
+        return [(*number.span(), Span.kept(number[0], hidden=False)) for number in NUMBER.finditer(text)]
+
+    parts: Parts = [line]
+    if not glossary and plain(line) and not NUMBER.search(line) and not find_placeholders(line):
+        return parts
+    for find in (placeholders, terms, unreadable, numbers):
+        parts = split_at(parts, find)
+    return parts

@@ -1,0 +1,72 @@
+"""Translate any text with an engine that knows only plain sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from lexbridge.options.translation import EngineOptions
+from lexbridge.translation.engine import Engine, Translation
+from lexbridge.translation.glossary import Glossary
+from lexbridge.translation.layout import layout
+from lexbridge.translation.slots import Sentence
+
+
+def translate_texts(
+    engine: Engine, texts: Iterable[str], n: int, glossary: Glossary | None, options: EngineOptions
+) -> list[list[Translation]]:
+    layouts = [layout(text, engine.reading, glossary) for text in texts]
+    sentences = [part for parts in layouts for part in parts if isinstance(part, Sentence)]
+    found = iter(_translated(engine, sentences, n, options))
+    return [
+        _assembled([part if isinstance(part, str) else next(found) for part in parts]) for parts in layouts
+    ]
+
+
+def _translated(
+    engine: Engine, sentences: Sequence[Sentence], n: int, options: EngineOptions
+) -> list[list[Translation]]:
+    """The model first tries numbers and terms by itself, as that reads best. Those it fails get slots."""
+    done: dict[int, list[Translation]] = {}
+    pending = dict(enumerate(sentences))
+    while pending:
+        masked = {number: sentence.masked for number, sentence in pending.items()}
+        distinct = list(dict.fromkeys(masked.values()))
+        choosy = any(len(sentence.parts) > 1 or sentence.wanted for sentence in pending.values())
+        asked = 2 * n - 1  # some will be one text in other subwords
+        lists = engine.search(distinct, max(asked, options.beam or 1) if choosy else asked, options)
+        found = dict(zip(distinct, lists, strict=True))
+        for number, text in masked.items():
+            sentence, candidates = pending.pop(number), found[text]
+            if sentence.hidden:
+                candidates = [c for c in candidates if sentence.has_its_slots(c.text)] or candidates
+            fitting = [c for c in candidates if not sentence.unmet(c.text)] if sentence.wanted else candidates
+            if fitting:
+                done[number] = _distinct(
+                    Translation(sentence.restored(c.text), c.score) for c in fitting[:asked]
+                )[:n]
+            else:
+                pending[number] = sentence.hiding(sentence.unmet(candidates[0].text))
+    return [done[number] for number in range(len(sentences))]
+
+
+def _assembled(parts: Sequence[str | list[Translation]]) -> list[Translation]:
+    """The k-th translation of a text has the k-th of each sentence."""
+    lists = [part for part in parts if not isinstance(part, str)]
+    ranks = (
+        [
+            Translation(part, 0.0) if isinstance(part, str) else part[min(rank, len(part) - 1)]
+            for part in parts
+        ]
+        for rank in range(max(map(len, lists), default=1))
+    )
+    count = max(1, len(lists))
+    return _distinct(
+        Translation("".join(c.text for c in each), sum(c.score for c in each) / count) for each in ranks
+    )
+
+
+def _distinct(translations: Iterable[Translation]) -> list[Translation]:
+    first: dict[str, Translation] = {}
+    for translation in translations:
+        first.setdefault(translation.text, translation)
+    return list(first.values())

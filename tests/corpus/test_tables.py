@@ -42,6 +42,7 @@ def test_a_blank_side_is_dropped_and_counted(write):
         ("news.de-en.en.gz", "news.de-en.de.gz", ("en", "de")),
         ("train_fr.txt", "train_wol.txt", ("fr", "wol")),
         ("a.pt-BR", "a.pt-PT", ("pt-BR", "pt-PT")),
+        ("TRAIN.FR", "TRAIN.EN", ("fr", "en")),
         ("train.src", "train.tgt", (None, None)),
         ("old.txt", "new.txt", (None, None)),
     ],
@@ -84,6 +85,7 @@ FORMS = {
     ),
     "flat.jsonl": (jsonl(*({"id": 1, "src": s, "tgt": t} for s, t in PAIRS)), None, None),
     "array.json": (json.dumps([{"fr": s, "en": t} for s, t in PAIRS], indent=1), "fr", "en"),
+    "fr-en.jsonl": (jsonl(*({"en": t, "fr": s} for s, t in PAIRS)), "fr", "en"),
     "lists.jsonl": (jsonl(*PAIRS), None, None),
 }
 
@@ -141,6 +143,7 @@ def test_naming_languages_picks_columns(load):
         ("a.jsonl", '{"fr": "a", "en": "b"}\n{"fr": \n', "a.jsonl, line 2: is not valid JSON"),
         ("a.jsonl", '{"fr": "a", "en": ["b"]}\n', "a.jsonl, line 1: is not a sentence"),
         ("a.jsonl", '{"fr": "a", "en": "\\ud83d"}\n', "a.jsonl, line 1: .*surrogate"),
+        ("a.po", '# a\rmsgid "a"\rmsgstr "b"\r', "end in CR alone"),
         ("a.txt", "a\tb\n", "only one side of a corpus"),
         ("a.xlsx", "PK", "save the sheet as CSV"),
     ],

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from lexbridge.corpus.naming import couple_languages
+from lexbridge.corpus.rows import all_lines
 from lexbridge.corpus.units import Layout, Units
 from lexbridge.errors import InputError
-from lexbridge.files import Location, read_lines
+from lexbridge.files import Location
 
 
 def read_aligned(source: Location, target: Location, encoding: str) -> Units:
     sources, targets = (
-        [line.strip(" \t") for line in read_lines(side, encoding)] for side in (source, target)
+        [line.strip(" \t") for line in all_lines(side, encoding)] for side in (source, target)
     )
     shorter, longer = sorted((sources, targets), key=len)
     if any(longer[len(shorter) :]):  # blank lines at the very end shift nothing

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from lexbridge.corpus.naming import column_language, is_known, table_languages
+from lexbridge.corpus.naming import closeness, column_language, is_known, table_languages
 from lexbridge.corpus.units import Languages, Layout
 from lexbridge.dictionary.headers import names_one_language, word_columns
 from lexbridge.files import Location
@@ -50,7 +50,12 @@ def named_columns(names: Sequence[str], location: Location, wanted: Languages, s
 
 
 def _by_language(names: Sequence[str], languages: dict[int, str], location: Location) -> Columns:
-    places = sorted(languages, key=lambda at: not re.search("(?i)source|src", names[at]))
+    # Tools often sort the keys, so the direction in a name such as fr-en.jsonl comes before their order.
+    first = table_languages(location)[0] or ""
+    places = sorted(
+        languages,
+        key=lambda at: (not re.search("(?i)source|src", names[at]), not closeness(languages[at], first)),
+    )
     return Layout(str(location), tuple(languages[at] for at in places)), places
 
 

@@ -66,7 +66,7 @@ def couple_languages(source: Location, target: Location) -> Languages:
             if any(map(is_known, tags)) or all(
                 name[1:][-1:] == [t] for name, t in zip(names, tags, strict=True)
             ):
-                return tags[0], tags[1]
+                return column_language(tags[0]), column_language(tags[1])
     return None, None
 
 

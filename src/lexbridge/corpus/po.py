@@ -7,9 +7,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from lexbridge.corpus.rows import all_lines
 from lexbridge.corpus.units import FUZZY, OBSOLETE, UNTRANSLATED, Languages, Layout, Units
 from lexbridge.errors import InputError
-from lexbridge.files import Location, read_lines
+from lexbridge.files import Location
 from lexbridge.files.lines import codec_name
 
 _LINE = re.compile(r'\s*(#.*|(msg\w+(\[\d+\])?\s*)?"(?:[^"\\]++|\\.)*+")?\s*')
@@ -32,7 +33,7 @@ def parse_po(location: Location, encoding: str = "utf-8-sig") -> Any:
     import polib
 
     content = _Lines()
-    content.lines = [_TIGHT.sub(r"\1 ", line) for line in read_lines(location, encoding)]
+    content.lines = [_TIGHT.sub(r"\1 ", line) for line in all_lines(location, encoding)]
     for number, line in enumerate(content.lines, 1):
         if not _LINE.fullmatch(line):  # polib would take a string that is cut short
             raise _invalid(location, number)

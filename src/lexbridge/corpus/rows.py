@@ -19,11 +19,16 @@ _HIDDEN_CR = "\udc0d"  # the csv module would end a line at CR; no decoded text 
 _QUOTED = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?![^\t\n])')
 
 
-def read_rows(location: Location, encoding: str) -> Iterator[Row]:
-    """The rows that hold something."""
+def all_lines(location: Location, encoding: str) -> list[str]:
     lines = list(read_lines(location, encoding))
     if len(lines) == 1 and lines[0].count("\r") > 1:
         raise InputError("its lines end in CR alone; save it with LF or CRLF line ends", location, 1)
+    return lines
+
+
+def read_rows(location: Location, encoding: str) -> Iterator[Row]:
+    """The rows that hold something."""
+    lines = all_lines(location, encoding)
     if declared := lines and _DECLARATION.fullmatch(lines[0]):
         delimiter, lines[0] = declared[1], ""
     elif plain_name(location).suffix.lower() == ".tsv" and any("\t" in line for line in lines[:_SAMPLE]):

@@ -37,7 +37,7 @@ def _write_split(data: Path, name: str, corpus: Corpus) -> list[str]:
         endings = ["source", "target"]
     files, exact = [f"{name}.{ending}" for ending in endings], True
     for file, sentences in zip(files, (corpus.sources, corpus.targets), strict=True):
-        lines = [sentence.replace("\n", " ").strip(" \t\r\ufeff") for sentence in sentences]
+        lines = [sentence.replace("\n", " ").replace("\r", " ").strip(" \t\ufeff") for sentence in sentences]
         exact = exact and lines == sentences
         _write_lines(data / file, lines)
     if not exact:

@@ -21,7 +21,7 @@ MANIFEST = "lexbridge.json"
 ALIGNMENT, ALIGNMENT_SET, LANGUAGE_MODEL = "alignment", "alignment-set", "language-model"
 CORPUS, TRANSLATOR, BOOTSTRAP = "corpus", "translator", "bootstrap"
 STAGES = "checkpoints/lexbridge-stages"
-_MARKER = ".lexbridge"  # tells an unfinished result from somebody's own folder
+MARKER = ".lexbridge"  # tells an unfinished result from somebody's own folder
 _LOCK = ".lexbridge.lock"
 _DATA = re.compile(r"lexbridge-([0-9]+)")
 _LOOP_CHECKPOINTS = ("checkpoints/best.safetensors", "checkpoints/step-??????????.safetensors")
@@ -51,7 +51,7 @@ def read_manifest(location: Location, kind: str | None = None, version: int | No
         manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
         found, newer = manifest["kind"], version is not None and manifest["format_version"] > version
     except (FileNotFoundError, NotADirectoryError):
-        if (folder / _MARKER).exists():
+        if (folder / MARKER).exists():
             raise InputError(
                 "the run that writes this folder has not finished; run it again", folder
             ) from None
@@ -102,7 +102,7 @@ def claim(location: Location, overwrite: bool) -> Iterator[Path]:
         created = not folder.exists()
         _check_free(folder, overwrite)
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / _MARKER).touch()
+        (folder / MARKER).touch()
         held = FileLock(folder / _LOCK).acquire(blocking=False)
     except Timeout:
         raise InputError(
@@ -116,7 +116,7 @@ def claim(location: Location, overwrite: bool) -> Iterator[Path]:
             yield folder
     finally:
         with suppress(OSError):
-            if {entry.name for entry in folder.iterdir()} <= {_MARKER, _LOCK}:  # nothing came of the run
+            if {entry.name for entry in folder.iterdir()} <= {MARKER, _LOCK}:  # nothing came of the run
                 for entry in folder.iterdir():
                     entry.unlink()
                 if created:
@@ -131,7 +131,7 @@ def _check_free(folder: Path, overwrite: bool) -> None:
             )
     elif folder.exists() and not folder.is_dir():
         raise InputError("this is a file; name a folder to write", folder)
-    elif folder.exists() and not (folder / _MARKER).exists() and any(folder.iterdir()):
+    elif folder.exists() and not (folder / MARKER).exists() and any(folder.iterdir()):
         raise InputError(
             "this folder holds files that lexbridge did not write; name a new or empty one", folder
         )

@@ -11,8 +11,7 @@ from lexbridge.dictionary import Dictionary
 from lexbridge.options.translation import EngineOptions
 from lexbridge.translation.engine import Translation
 from lexbridge.translation.glossary import Glossary
-from lexbridge.translation.layout import Reading
-from lexbridge.translation.spans import Alphabet
+from lexbridge.translation.spans import Alphabet, Reading
 from lexbridge.translation.texts import translate_texts
 from lexbridge.translation.tokens import SLOTS
 
@@ -117,6 +116,16 @@ def test_the_model_tries_a_number_itself_and_gets_a_slot_if_it_fails():
     engine = Fake(lambda text: text.replace("2", "two"))
     assert translate_texts(engine, ["Take 2 or 7."], 1, None, EngineOptions())[0][0].text == "Take 2 or 7."
     assert engine.seen == ["Take 2 or 7.", f"Take {SLOTS[0]} or 7."]
+
+
+def test_a_code_is_kept_unless_the_model_knows_it_as_a_word():
+    engine = Fake(lambda text: text.replace("w1", "v7").replace("A380", "A30"))
+    engine.reading = READING._replace(words={"w1"})
+    assert translate_texts(engine, ["A380 w1."], 1, None, EngineOptions())[0][0].text == "A380 v7."
+
+
+def test_a_number_that_is_put_back_never_joins_another():
+    assert translate("700 and 4x4 go", lambda text: f"A {SLOTS[0]}4 {SLOTS[1]}{SLOTS[2]}").count("700 ") == 1
 
 
 def test_decomposed_letters_and_curly_apostrophes_are_read_as_the_model_knows_them():

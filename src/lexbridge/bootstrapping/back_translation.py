@@ -2,39 +2,17 @@
 
 from __future__ import annotations
 
-import os
-from collections import deque
-from collections.abc import Callable, Sequence
-
-import numpy as np
-
-from lexbridge.bootstrapping.noise import noisy
-from lexbridge.options.translation import EngineOptions, TranslatorOptions
-from lexbridge.progress import log
-from lexbridge.text.ragged import Ragged
-from lexbridge.text.tokenizer import Tokenizer
-from lexbridge.training.task import Figures
-from lexbridge.translation.batches import Pairs
-from lexbridge.translation.engine import Engine
-from lexbridge.translation.feed import Feed
-from lexbridge.translation.learner import Learner
-from lexbridge.translation.material import encode
-from lexbridge.translation.model import Model, Way
-from lexbridge.translation.scores import bleu
-from lexbridge.translation.settings import Settings
-from lexbridge.translation.task import Translating
-
-E = lambda k, d: float(os.getenv(k, d))
-_SENTENCES_IN_A_ROUND = int(E("RS", 3000))  # of each language
-_GLOSSED_SHARE, _MOST_GLOSSED_ROUNDS = E("GS", 0.3), 24
-_GLOSS_NOISE, _LATER_NOISE = (E("D0", 0.1), E("R0", 4.0)), (E("D1", 0.1), E("R1", 2.0))
-_GLOSSED_LATER = E("MIX", 0)
-_PARALLEL_SHARE = E("PS", 0.15)
+_SENTENCES_IN_A_ROUND = 3000  # of each language
+_EARLY_SHARE, _MOST_EARLY_ROUNDS = 0.3, 24
+# Glosses are clumsy but leave nothing out, which keeps the network from drifting into fluent invention.
+_GLOSSED_AT_FIRST, _GLOSSED_AT_LAST = 0.35, 0.08
+_EARLY_NOISE, _LATER_NOISE = (0.03, 4.0), (0.0, 3.5)
+_PARALLEL_SHARE = 0.15
 _ROUNDS_KEPT = 16
 
 
 class BackTranslation(Feed):
-    """The first rounds are translated word by word, and the rest by the network as it then is."""
+    """The first rounds are translated word by word, and later ones mostly by the network as it then is."""
 
     def __init__(
         self,
@@ -57,13 +35,17 @@ class BackTranslation(Feed):
         return encode(self._vocabulary, list(map(Tokenizer(self._model.lowercase).plain, sentences)))
 
     def material(self, rng: np.random.Generator) -> Sequence[Pairs]:
-        early = self.spent < _GLOSSED_SHARE and self.round < _MOST_GLOSSED_ROUNDS
+        early = self.spent < _EARLY_SHARE and self.round < _MOST_EARLY_ROUNDS
         material = []
         for side, text in enumerate(self._texts):
             size = min(_SENTENCES_IN_A_ROUND, len(text))
             sentences = [text[(self.round * size + number) % len(text)] for number in range(size)]
             real = self.encoded(sentences)
-            cut = size if early else round(_GLOSSED_LATER * size)
+            cut = (
+                size
+                if early
+                else round(size * float(np.interp(self.spent, (0, 1), (_GLOSSED_AT_FIRST, _GLOSSED_AT_LAST))))
+            )
             glossed = self._glossers[side].search(sentences[:cut], 1, EngineOptions(beam=2, device="cpu"))
             made = self.encoded([best[0].text for best in glossed])
             if cut < size:
@@ -71,7 +53,7 @@ class BackTranslation(Feed):
                 self.latest.append(Pairs(self.translate(self._model.ways[side], rest), rest, 1 - side))
                 made = Ragged.joined([made, self.latest[-1].sources])
             pairs = Pairs(
-                noisy(made, self._continues, *(_GLOSS_NOISE if early else _LATER_NOISE), rng), real, 1 - side
+                noisy(made, self._continues, *(_EARLY_NOISE if early else _LATER_NOISE), rng), real, 1 - side
             )
             material.append(self._with_parallel(pairs, rng))
         return material
@@ -121,11 +103,4 @@ class RoundTrips(Translating):
             )
             log.info("  %s", sentences[shown])
             log.info("  → %s", decode(made.tolist())[shown])
-        extra = {}
-        if os.getenv("DEV"):
-            D = "/work/shared/data/multi30k/val."
-            de, en = (open(D + l).read().splitlines() for l in ("de", "en"))
-            extra["dev"] = bleu(
-                decode(self.greedy(ways[0], self._rounds.encoded(de)).tolist()), en, "en", True
-            )
-        return {"round_trip_bleu": sum(scores) / 2, **extra}
+        return {"round_trip_bleu": sum(scores) / 2}

@@ -11,7 +11,7 @@ import numpy as np
 from lexbridge.alignment.model import Alignment
 from lexbridge.alignment.pipeline import align
 from lexbridge.bootstrapping.choosers import Chooser, Ranking, Trigrams
-from lexbridge.bootstrapping.monolingual import WORDS, Monolingual, Wordlist
+from lexbridge.bootstrapping.monolingual import Monolingual, Wordlist
 from lexbridge.bootstrapping.table import Table, first_chances, reestimated
 from lexbridge.bootstrapping.word_by_word import WordByWord
 from lexbridge.corpus import Corpus
@@ -82,9 +82,8 @@ def word_by_word(
     lexicons = material.lexicons(Text.of(parallel, True)) if parallel else (Lexicon({}), Lexicon({}))
     lists = []
     for side, space in enumerate((alignment.source, alignment.target)):
-        given = (WORDS.plain(pair[side]) for pair in alignment.given)
-        words = list(dict.fromkeys([*space.words, *given, *lexicons[side].words]))
-        lists.append(Wordlist.of(words, texts[side].sentences))
+        given = [pair[side] for pair in alignment.given]
+        lists.append(Wordlist.of([*space.words, *lexicons[side].words], texts[side].sentences, given))
     numbered = [wordlist.numbered(text.sentences) for wordlist, text in zip(lists, texts, strict=True)]
     counted = list(map(Trigrams.count, numbered, lists))
     choosers: Sequence[Chooser] = counted

@@ -10,7 +10,7 @@ from lexbridge.dictionary import Entry
 from lexbridge.options.translation import EngineOptions
 from lexbridge.text.tokenizer import Piece, Tokenizer
 from lexbridge.translation.engine import Engine, Translation
-from lexbridge.translation.layout import Reading
+from lexbridge.translation.spans import Reading
 from lexbridge.translation.translator import Language, Translator
 
 _MOST_WORDS, _LONGEST = 20_000, 2000
@@ -36,7 +36,8 @@ class Gloss:
 
     def __init__(self, alignment: Alignment, reverse: bool) -> None:
         self._alignment, self._reverse = alignment, reverse
-        self.reading = Reading((alignment.target if reverse else alignment.source).language, None, _LONGEST)
+        space = alignment.target if reverse else alignment.source
+        self.reading = Reading(space.language, None, _LONGEST, {word.lower() for word in space.words})
         self._best: dict[str, Entry] = {}
 
     def search(self, sentences: Sequence[str], n: int, options: EngineOptions) -> list[list[Translation]]:

@@ -15,9 +15,10 @@ from lexbridge.files import Location
 from lexbridge.text.encoded import checked_lines
 from lexbridge.text.ragged import Ragged
 from lexbridge.text.tokenizer import Tokenizer
-from lexbridge.translation.layout import Reading, layout
+from lexbridge.translation.layout import layout
 from lexbridge.translation.material import cleaned
 from lexbridge.translation.slots import Sentence
+from lexbridge.translation.spans import Reading
 
 WORDS = Tokenizer(lowercase=True)
 LONGEST = 240  # characters in a sentence
@@ -66,9 +67,11 @@ class Wordlist:
     clinging: list[str]  # marks that have no space before them
 
     @classmethod
-    def of(cls, words: list[str], sentences: Sequence[str]) -> Wordlist:
+    def of(cls, words: list[str], sentences: Sequence[str], given: Sequence[str]) -> Wordlist:
+        """The `given` words are added, and keep their case if the text lacks them."""
         written = Counter(piece for sentence in sentences[:_STUDIED] for piece in WORDS.split(sentence)[1:])
-        forms: dict[str, str] = {}
+        forms = {WORDS.plain(word): word for word in given}
+        words = list(dict.fromkeys([*words, *forms]))
         spaces: dict[str, str] = {}
         for (space, text), _ in reversed(written.most_common()):
             forms[WORDS.plain(text)], spaces[text] = text, space

@@ -2,21 +2,6 @@
 
 from __future__ import annotations
 
-import os
-from dataclasses import replace
-
-import numpy as np
-import torch
-
-from lexbridge.alignment.linking import link
-from lexbridge.alignment.model import Alignment
-from lexbridge.alignment.space import Space
-from lexbridge.options.alignment import AlignOptions
-from lexbridge.translation.lexicon import Lexicon
-from lexbridge.vectors import Vectors
-from lexbridge.vectors.dense import unit
-
-E = lambda k, d: float(os.getenv(k, d))
 _PULL = 1.0
 
 
@@ -33,5 +18,5 @@ def _moved(own: Space, other: Space, lexicon: Lexicon) -> Space:
     for row, word in enumerate(own.words):
         for translation, share in lexicon.words.get(word, ()):
             if (column := other.index.exact(translation)) is not None:
-                array[row] += E("PULL", 1) * share * other.vectors.array[column]
+                array[row] += _PULL * share * other.vectors.array[column]
     return replace(own, vectors=Vectors(own.words, unit(array)))

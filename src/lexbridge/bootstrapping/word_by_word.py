@@ -22,7 +22,7 @@ from lexbridge.text.ragged import Ragged
 from lexbridge.text.tokenizer import Piece
 from lexbridge.translation.beam import Hypothesis, beam_search
 from lexbridge.translation.engine import Translation
-from lexbridge.translation.layout import Reading
+from lexbridge.translation.spans import Reading
 
 _FREQUENCY_WEIGHT = 0.7
 _SENTENCES_AT_ONCE = 1000
@@ -40,7 +40,7 @@ class WordByWord:
 
     @property
     def reading(self) -> Reading:
-        return Reading(self.language, None, 4 * LONGEST)
+        return Reading(self.language, None, 4 * LONGEST, self.source.rows)
 
     def search(self, sentences: Sequence[str], n: int, options: EngineOptions) -> list[list[Translation]]:
         split = [[part for piece in WORDS.split(text) for part in self._read(piece)] for text in sentences]

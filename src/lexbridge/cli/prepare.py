@@ -10,15 +10,19 @@ from lexbridge.cli.display import say, show_json
 from lexbridge.options.corpus import PrepareOptions
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "lexbridge prepare CORPUS... -o DIR [options]"
+def add_corpus(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "corpus",
         metavar="CORPUS",
         nargs="+",
-        help="two line-aligned files (source, then target); TSV, CSV, JSON Lines, TMX, PO or XLIFF files; "
-        "or a folder of those",
+        help="two line-aligned files (source, then target); or TSV, CSV, JSON Lines, TMX, PO or XLIFF files; "
+        "or a folder of those; or a folder that prepare wrote",
     )
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "lexbridge prepare CORPUS... -o DIR [options]"
+    add_corpus(parser)
     add_output(parser, "DIR", "the folder for the training, validation and test pairs")
     add_options(parser, PrepareOptions)
 

@@ -5,19 +5,14 @@ import argparse
 import lexbridge as lb
 from lexbridge.cli.arguments import add_options, add_output, chosen_options
 from lexbridge.cli.display import say, show_json
+from lexbridge.cli.prepare import add_corpus
 from lexbridge.options.translation import TranslatorOptions
 from lexbridge.training.launch import is_first
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "lexbridge train CORPUS... -o DIR [options]"
-    parser.add_argument(
-        "corpus",
-        metavar="CORPUS",
-        nargs="+",
-        help="two line-aligned files (source, then target); or TSV, CSV, JSON Lines, TMX, PO or XLIFF files; "
-        "or a folder of those; or a folder that prepare wrote",
-    )
+    add_corpus(parser)
     add_output(parser, "DIR", "the result folder; the same command again resumes")
     parser.add_argument(
         "--valid", metavar="CORPUS", nargs="+", help="pairs that choose the best model (default: held out)"

@@ -55,7 +55,7 @@ def tables_in(folder: Location) -> list[Path]:
 
 
 def _written_here(folder: Location) -> bool:
-    return results.is_result(folder) or (Path(folder).expanduser() / results._MARKER).exists()
+    return results.is_result(folder) or (Path(folder).expanduser() / results.MARKER).exists()
 
 
 def read_units(locations: Sequence[Location], encoding: str, wanted: Languages, split: str) -> Units:

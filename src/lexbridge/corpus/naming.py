@@ -9,12 +9,12 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from lexbridge.corpus.units import Languages
-from lexbridge.dictionary.headers import _LANGUAGES
+from lexbridge.dictionary.headers import LANGUAGES
 from lexbridge.files import Location
 from lexbridge.files.writing import COMPRESSIONS
 from lexbridge.languages import same_language, subtags
 
-_CODES = {name: group.split()[0] for group in _LANGUAGES.split(", ") for name in group.split()}
+_CODES = {name: group.split()[0] for group in LANGUAGES.split(", ") for name in group.split()}
 _TAG = re.compile(r"([a-z]{2,3}|[A-Z]{2,3})([-_]([A-Za-z]{2}|[A-Z][a-z]{3}|[0-9]{3}))*")
 _OTHER_WORDS = re.compile("src|tgt|trg|tar|txt|ref|hyp|mt|in|out|dev|val|tok|raw|idx|key|url|uid|num|row")
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from lexbridge.corpus.naming import plain_name
-from lexbridge.dictionary.splitting import _DECLARATION, _parse_csv
+from lexbridge.dictionary.splitting import DECLARATION, parse_csv
 from lexbridge.errors import InputError
 from lexbridge.files import Location, read_lines
 
@@ -29,7 +29,7 @@ def all_lines(location: Location, encoding: str) -> list[str]:
 def read_rows(location: Location, encoding: str) -> Iterator[Row]:
     """The rows that hold something."""
     lines = all_lines(location, encoding)
-    if declared := lines and _DECLARATION.fullmatch(lines[0]):
+    if declared := lines and DECLARATION.fullmatch(lines[0]):
         delimiter, lines[0] = declared[1], ""
     elif plain_name(location).suffix.lower() == ".tsv" and any("\t" in line for line in lines[:_SAMPLE]):
         delimiter = "\t"
@@ -51,7 +51,7 @@ def _split(lines: Sequence[str], delimiter: str, location: Location) -> Iterator
     if delimiter == "\t" and not _quotes_are_syntax(lines):
         rows = enumerate((line.split("\t") for line in lines), 1)
     else:
-        parsed = _parse_csv([line.replace("\r", _HIDDEN_CR) for line in lines], delimiter, location)
+        parsed = parse_csv([line.replace("\r", _HIDDEN_CR) for line in lines], delimiter, location)
         rows = ((line, [cell.replace(_HIDDEN_CR, "\r") for cell in cells]) for line, cells in parsed)
     for line, cells in rows:
         cells = [cell.strip(" \t") for cell in cells]

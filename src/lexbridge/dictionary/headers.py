@@ -12,7 +12,7 @@ _ROLES = (
     "translation translations candidate traduction übersetzung traducción, "
     "language lang l langue sprache idioma"
 )
-_LANGUAGES = (
+LANGUAGES = (
     "en eng english anglais englisch inglés, fr fra fre french français francais französisch francés, "
     "de deu ger german deutsch allemand alemán, es spa spanish español espanol espagnol spanisch, "
     "it ita italian italiano italien italienisch, pt portuguese português, nl nld dutch nederlands, "
@@ -23,9 +23,9 @@ _LANGUAGES = (
     "bm bam bambara, gn guarani, eo esperanto, latin"
 )
 _MEANING = {
-    name: group.split()[0] for group in f"{_ROLES}, {_LANGUAGES}".split(", ") for name in group.split()
+    name: group.split()[0] for group in f"{_ROLES}, {LANGUAGES}".split(", ") for name in group.split()
 }
-_LANGUAGE_NAMES = {name for name in _LANGUAGES.replace(",", "").split() if len(name) > 3}
+_LANGUAGE_NAMES = {name for name in LANGUAGES.replace(",", "").split() if len(name) > 3}
 _SOURCES, _TARGETS = {"source", "word"}, {"target", "translation"}
 # English "it" is German "es". A header kept as a pair does less harm than a pair lost.
 _ALSO_PAIRS = (["it", "es"], ["es", "it"])

@@ -15,7 +15,7 @@ from lexbridge.errors import InputError
 from lexbridge.files import Location
 
 _SAMPLE = 200  # lines that decide the delimiter, so that a wrong file is refused before it is read whole
-_DECLARATION = re.compile(r'"?sep=([\t,;|])"?[\t,;]*', re.IGNORECASE)
+DECLARATION = re.compile(r'"?sep=([\t,;|])"?[\t,;]*', re.IGNORECASE)
 _VECTOR = re.compile(r"\S+(?:[ \t]+-?[0-9][0-9.eE+-]*){3,}\s*")
 _QUOTED = r'"((?![ \t])(?:[^"]|"")*)"'
 
@@ -32,7 +32,7 @@ def split_table(lines: Iterator[str], location: Location, expected: str) -> tupl
         head.append(line)
         if line.strip(" \t"):
             break
-    declared = _DECLARATION.fullmatch(head[-1]) if head else None
+    declared = DECLARATION.fullmatch(head[-1]) if head else None
     if declared:
         head[-1] = ""
     head += islice(lines, _SAMPLE)
@@ -91,7 +91,7 @@ def _split(lines: Sequence[str], delimiter: str, location: Location) -> Iterator
     if delimiter in " \t" and not _uses_quotes(lines, delimiter):
         rows: Iterator[tuple[int, list[str]]] = enumerate((line.split(delimiter) for line in lines), 1)
     else:
-        rows = _parse_csv(lines, delimiter, location)
+        rows = parse_csv(lines, delimiter, location)
     for line, cells in rows:
         cells = [cell.strip(" \t\n") for cell in cells if cell or delimiter != " "]
         if any(cells):
@@ -108,7 +108,7 @@ def _uses_quotes(lines: Sequence[str], delimiter: str) -> bool:
     return needed or len(quoting) == sum(bool(line.strip()) for line in lines)
 
 
-def _parse_csv(lines: Sequence[str], delimiter: str, location: Location) -> Iterator[tuple[int, list[str]]]:
+def parse_csv(lines: Sequence[str], delimiter: str, location: Location) -> Iterator[tuple[int, list[str]]]:
     ended = (line.rstrip(" ") + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1

@@ -74,6 +74,8 @@ def sees_cuda() -> bool:
 class CompiledSearch:
     """Each core takes whole batches, which is faster than sharing out products this small."""
 
+    batch_tokens = 1280  # counted once for each hypothesis
+
     def __init__(self, model: Model, way: Way, precision: str, threads: int | None) -> None:
         import ctranslate2
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from lexbridge.options.translation import EngineOptions
-from lexbridge.translation.layout import Reading
+from lexbridge.translation.spans import Reading
 
 
 class Translation(NamedTuple):

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 from unicodedata import normalize
 
 import regex
 
 from lexbridge.translation.glossary import Glossary
 from lexbridge.translation.slots import Sentence
-from lexbridge.translation.spans import Alphabet, Parts, Span, protected
+from lexbridge.translation.spans import Parts, Reading, Span, protected
 
 _SPAN = "\ufdde"  # stands for one span while a line is cut
 _SEPARATOR = re.compile(r"([\n\t])")
@@ -23,23 +22,15 @@ _LETTER = re.compile(r"[^\W\d_]")
 _DECORATION = re.compile(r"<.*>|[^\w%{]+", re.DOTALL)  # tags, emoji and marks, which are no part of speech
 
 
-class Reading(NamedTuple):
-    """What a model can take in."""
-
-    language: str
-    alphabet: Alphabet | None  # None for one that passes anything through
-    longest: int  # characters in a sentence
-
-
 def layout(text: str, reading: Reading, glossary: Glossary | None) -> list[str | Sentence]:
     laid: list[str | Sentence] = []
     for line in _SEPARATOR.split(normalize("NFC", text)):
-        parts = protected(line, reading.alphabet, glossary)
+        parts = protected(line, reading, glossary)
         spans = (part for part in parts if isinstance(part, Span))
         outline = "".join(part if isinstance(part, str) else _SPAN for part in parts)
         for piece in _pieces(outline, reading):
             first, *others = piece.split(_SPAN)
-            laid += _peeled([first, *(part for gap in others for part in (next(spans), gap))])
+            laid += _peeled([first, *(part for gap in others for part in (next(spans), gap))], reading)
     return laid
 
 
@@ -66,10 +57,14 @@ def _sentence_ends(outline: str, language: str) -> Iterator[int]:
                 yield end
 
 
-def _peeled(parts: Parts) -> list[str | Sentence]:
+def _peeled(parts: Parts, reading: Reading) -> list[str | Sentence]:
     """Spaces and decorations at either end go round the model."""
     terms = sum(isinstance(part, Span) and not part.is_copied for part in parts)
-    if terms < 2 and not any(_LETTER.search(part) for part in parts if isinstance(part, str)):
+    if reading.alphabet is None or reading.alphabet.has_letters:
+        speaks = terms > 1 or any(_LETTER.search(part) for part in parts if isinstance(part, str))
+    else:  # a model of digits or marks
+        speaks = any(part.strip() if isinstance(part, str) else not part.hidden for part in parts)
+    if not speaks:
         return ["".join(part if isinstance(part, str) else part.renderings[0] for part in parts)]
 
     def outside(part: str | Span) -> bool:

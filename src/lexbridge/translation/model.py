@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbridge.translation.layout import Reading
 from lexbridge.translation.lexicon import Lexicon
-from lexbridge.translation.spans import Alphabet
+from lexbridge.translation.spans import Alphabet, Reading
 from lexbridge.translation.tokens import BACKWARD, FORWARD, Vocabulary
 
 Weights = dict[str, NDArray[np.float32]]
@@ -45,7 +44,7 @@ class Side:
 
     @property
     def reading(self) -> Reading:
-        return Reading(self.language, Alphabet(self.characters), self.longest)
+        return Reading(self.language, Alphabet(self.characters), self.longest, self.lexicon.words)
 
 
 class Way(NamedTuple):

@@ -11,13 +11,11 @@ from lexbridge.options.translation import EngineOptions
 from lexbridge.text.tokenizer import Tokenizer
 from lexbridge.translation.ctranslate import CompiledSearch, sees_cuda
 from lexbridge.translation.engine import Translation
-from lexbridge.translation.layout import Reading
 from lexbridge.translation.model import POSITIONS, Model, Way
+from lexbridge.translation.spans import Reading
 
 if TYPE_CHECKING:
     from lexbridge.translation.torch_search import TorchSearch
-
-_TOKENS_IN_A_BATCH = 4096  # counted once for each hypothesis
 
 
 class NeuralEngine:
@@ -41,7 +39,9 @@ class NeuralEngine:
         sources, search = self.encode(sentences), self._search(options)
         width = max(n, options.beam or 1)
         order = sorted(range(len(sources)), key=lambda number: -len(sources[number]))
-        batches = list(_batches([sources[number] for number in order], width, search.workers))
+        batches = list(
+            _batches([sources[number] for number in order], search.batch_tokens // width, search.workers)
+        )
         found = dict(zip(order, search(batches, width, n), strict=True))
         decode = self.way.target.vocabulary.decode
         return [
@@ -70,9 +70,9 @@ class NeuralEngine:
         return options.engine
 
 
-def _batches(longest_first: list[list[int]], width: int, workers: int) -> Iterator[list[list[int]]]:
+def _batches(longest_first: list[list[int]], tokens: int, workers: int) -> Iterator[list[list[int]]]:
     start, share = 0, -(-len(longest_first) // workers)
     while start < len(longest_first):
-        size = max(1, min(share, _TOKENS_IN_A_BATCH // (width * (len(longest_first[start]) + 1))))
+        size = max(1, min(share, tokens // (len(longest_first[start]) + 1)))
         yield longest_first[start : start + size]
         start += size

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
@@ -13,7 +13,10 @@ from lexbridge.text.placeholders import find_placeholders
 from lexbridge.translation.glossary import Glossary
 from lexbridge.translation.lexicon import WORD
 
-NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_CASED = "a-zA-Z\u00c0-\u052f"
+NUMBER = re.compile(rf"(?<![{_CASED}\d])\d+(?:[.,:]\d+)*")
+_DIGIT = re.compile(r"\d")
+_NUMBER_OR_CODE = re.compile(rf"(?<![{_CASED}])[{_CASED}]++\d[{_CASED}\d]*+(?:\.\d+)*|{NUMBER.pattern}")
 _UNIT = regex.compile(rf"{WORD.pattern}|\X")
 _SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}\u20e3\u2581\ufdd0-\ufdef\p{Cs}]")
 _BEYOND_LATIN = re.compile("[©®\u2030-\U0010ffff]")
@@ -45,7 +48,7 @@ class Alphabet:
 
     def __init__(self, characters: str) -> None:
         self.characters = characters
-        known = set(characters)
+        self.has_letters, known = any(map(str.isalpha, characters)), set(characters)
         others = {c.upper(): c for c in known if len(c.upper()) == 1}
         others |= {c: seen for seen in _APOSTROPHES if seen in known for c in _APOSTROPHES}
         others |= {c: " " for c in map(chr, range(0x3001)) if c.isspace()}
@@ -85,7 +88,18 @@ def placeholders(text: str) -> Found:
     return [(a, b, Span.kept(text[a:b], ordered=ordered)) for a, b, ordered in find_placeholders(text)]
 
 
-def protected(line: str, alphabet: Alphabet | None, glossary: Glossary | None) -> Parts:
+class Reading(NamedTuple):
+    """What an engine can take in."""
+
+    language: str
+    alphabet: Alphabet | None  # None for one that passes anything through
+    longest: int  # characters in a sentence
+    words: Container[str] = ()  # in lower case; a code such as A380 is kept as it is unless it is among them
+
+
+def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
+    alphabet = reading.alphabet
+
     def plain(text: str) -> bool:
         symbol = _BEYOND_LATIN.search(text) and _SYMBOL.search(text)
         return not symbol and (alphabet is None or alphabet.reads(text))
@@ -99,10 +113,12 @@ def protected(line: str, alphabet: Alphabet | None, glossary: Glossary | None) -
         return [(unit.start(), unit.end(), Span.kept(unit[0])) for unit in units if not plain(unit[0])]
 
     def numbers(text: str) -> Found:
-        return [(*number.span(), Span.kept(number[0], hidden=False)) for number in NUMBER.finditer(text)]
+        found = _NUMBER_OR_CODE.finditer(text)
+        found = (match for match in found if match[0][0].isdigit() or match[0].lower() not in reading.words)
+        return [(*match.span(), Span.kept(match[0], hidden=False)) for match in found]
 
     parts: Parts = [line]
-    if not glossary and plain(line) and not NUMBER.search(line) and not find_placeholders(line):
+    if not glossary and plain(line) and not _DIGIT.search(line) and not find_placeholders(line):
         return parts
     for find in (placeholders, terms, unreadable, numbers):
         parts = split_at(parts, find)

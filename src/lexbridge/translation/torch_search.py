@@ -45,7 +45,7 @@ def search(network: Network, way: Way, sources: Sequence[list[int]], width: int)
 
 
 class TorchSearch:
-    workers = 1
+    workers, batch_tokens = 1, 16384
 
     def __init__(self, model: Model, way: Way, options: ComputeOptions) -> None:
         self._way, self._options = way, options

@@ -2,6 +2,27 @@
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from lexbridge.bootstrapping.noise import noisy
+from lexbridge.options.translation import EngineOptions, TranslatorOptions
+from lexbridge.progress import log
+from lexbridge.text.ragged import Ragged
+from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.training.task import Figures
+from lexbridge.translation.batches import Pairs
+from lexbridge.translation.engine import Engine
+from lexbridge.translation.feed import Feed
+from lexbridge.translation.learner import Learner
+from lexbridge.translation.material import encode
+from lexbridge.translation.model import Model, Way
+from lexbridge.translation.scores import bleu
+from lexbridge.translation.settings import Settings
+from lexbridge.translation.task import Translating
+
 _SENTENCES_IN_A_ROUND = 3000  # of each language
 _EARLY_SHARE, _MOST_EARLY_ROUNDS = 0.3, 24
 # Glosses are clumsy but leave nothing out, which keeps the network from drifting into fluent invention.

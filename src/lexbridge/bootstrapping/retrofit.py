@@ -2,7 +2,20 @@
 
 from __future__ import annotations
 
-_PULL = 1.0
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from lexbridge.alignment.linking import link
+from lexbridge.alignment.model import Alignment
+from lexbridge.alignment.space import Space
+from lexbridge.options.alignment import AlignOptions
+from lexbridge.translation.lexicon import Lexicon
+from lexbridge.vectors import Vectors
+from lexbridge.vectors.dense import unit
+
+_PULL = 0.35
 
 
 def retrofitted(alignment: Alignment, lexicons: tuple[Lexicon, Lexicon], device: torch.device) -> Alignment:

@@ -5,7 +5,17 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, bootstrap, curriculum, localisation, speed, training, translation, verdicts
+from benchmarks import (
+    accuracy,
+    bootstrap,
+    curriculum,
+    localisation,
+    scaling,
+    speed,
+    training,
+    translation,
+    verdicts,
+)
 from benchmarks.measuring import HEADER, Bench
 
 SYNTHETIC = [speed.search, speed.loading, speed.large]
@@ -15,6 +25,7 @@ ON_REQUEST += [training.rates, training.log_rank, training.embed, training.growt
 ON_REQUEST += [translation.translator, translation.catching_up, translation.decoding, translation.recurrent]
 ON_REQUEST += [translation.untuned, translation.million, localisation.kept, localisation.server]
 ON_REQUEST += [bootstrap.word_by_word, bootstrap.pipeline, bootstrap.few_pairs, bootstrap.novels]
+ON_REQUEST += [scaling.scaling, scaling.avx2]
 GROUPS = {group.__name__: group for group in SYNTHETIC + REAL + ON_REQUEST}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

@@ -1,6 +1,8 @@
 """Translation without parallel text, on captions of different pictures and on novels."""
 
-from benchmarks.measuring import Row, lexbridge
+from functools import partial
+
+from benchmarks.measuring import Row, lexbridge, side_by_side
 from benchmarks.translation import TEST
 
 
@@ -40,23 +42,26 @@ def word_by_word(bench):
     yield _captions(bench, "words.ranking", "--preset", "word-by-word", "--chooser", "ranking")[1]
 
 
-def pipeline(bench):
-    folder, row = _captions(bench, "de-en", "--minutes", 30)
-    yield row
-    yield from _dictionaries(bench, folder, "de-en")
-
-
-def few_pairs(bench, minutes=5):
+def _few_pairs(bench):
     pairs = [bench.work / f"1000.{language}" for language in ("de", "en")]
     for few, all_of_them in zip(pairs, bench.captions("train", "de", "en"), strict=True):
         few.write_text("".join(all_of_them.read_text().splitlines(keepends=True)[::29]))
-    yield _captions(bench, "de-en.1000", "--minutes", minutes, "--parallel", *pairs)[1]._replace(
-        tool=f"--minutes {minutes}, 1,000 pairs"
+    return pairs
+
+
+def pipeline(bench):
+    budget = "--minutes", 30, "--threads", 1
+    (folder, alone), (_, helped) = side_by_side(
+        partial(_captions, bench, "de-en", *budget),
+        partial(_captions, bench, "de-en.1000", *budget, "--parallel", *_few_pairs(bench)),
     )
-    yield _captions(bench, "de-en.0", "--minutes", minutes)[1]
-    folder, run = bench.fresh(
-        "1000", "train", *pairs, "--valid", *bench.captions("val", "de", "en"), "--minutes", minutes
-    )
+    yield from (alone, helped._replace(tool=f"{alone.tool}, with 1,000 pairs"))
+    yield from _dictionaries(bench, folder, "de-en")
+
+
+def few_pairs(bench):
+    valid = bench.captions("val", "de", "en")
+    folder, run = bench.fresh("1000", "train", *_few_pairs(bench), "--valid", *valid, "--minutes", 30)
     yield Row("Train de-en", "the 1,000 pairs alone", run, f"BLEU {_bleu(bench, folder):.1f}")
 
 

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -42,11 +43,11 @@ class Row(NamedTuple):
 HEADER = "| Job | Tool | Seconds | Peak MB | Speed-up | Result |\n|---|---|--:|--:|--:|---|"
 
 
-def measure(*command):
+def measure(*command, folder=None):
     """A child starts from its parent's peak memory, so this process must never load any data itself."""
     with tempfile.TemporaryFile() as errors:
         began = time.perf_counter()
-        child = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=errors)
+        child = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=errors, cwd=folder)
         output = child.stdout.read().decode()
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - began
@@ -58,6 +59,12 @@ def measure(*command):
 
 def lexbridge(*arguments):
     return measure(LEXBRIDGE, *arguments)
+
+
+def side_by_side(*jobs):
+    """Long runs that are compared with each other, at once. Each must keep to one thread."""
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        return list(pool.map(lambda job: job(), jobs))
 
 
 def child(function, *arguments):

@@ -1,6 +1,8 @@
 """The sentence translator on Multi30k, beside Marian. `decoding` uses the model that `translator` leaves."""
 
-from benchmarks.measuring import Row, child, lexbridge
+from functools import partial
+
+from benchmarks.measuring import Row, child, lexbridge, side_by_side
 
 TEST = "test_2016_flickr"
 
@@ -10,13 +12,16 @@ def scores(folder, *corpus):
     return facts["bleu"], f"BLEU {facts['bleu']:.1f}, chrF {facts['chrf']:.1f}"
 
 
-def trained(bench, source, minutes, arch="transformer"):
+def trained(bench, source, minutes, arch="transformer", *more):
     corpus, valid, test = (bench.captions(part, source, "en") for part in ("train", "val", TEST))
-    options = "--valid", *valid, "--minutes", minutes, "--arch", arch
+    options = "--valid", *valid, "--minutes", minutes, "--arch", arch, *more
     folder, run = bench.fresh(f"{source}-en.{arch}.{minutes}", "train", *corpus, *options)
     bleu, shown = scores(folder, *test)
     return bleu, Row(
-        f"Train {source}-en, {minutes} min", arch, run, f"{shown}; {run.facts['epochs']:.0f} passes"
+        f"Train {source}-en, {minutes} min",
+        " ".join([arch, *more]),
+        run,
+        f"{shown}; {run.facts['epochs']:.0f} passes",
     )
 
 
@@ -60,8 +65,8 @@ def decoding(bench):
 
 
 def recurrent(bench):
-    for arch in ("gru", "gru-plain"):
-        yield trained(bench, "fr", 10, arch)[1]
+    jobs = [partial(trained, bench, "fr", 10, arch, "--threads", "1") for arch in ("gru", "gru-plain")]
+    yield from (row for _, row in side_by_side(*jobs))
 
 
 def untuned(bench):

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -69,6 +71,12 @@ def computing(options: ComputeOptions) -> Iterator[torch.device]:
         torch.set_num_threads(before)
 
 
+@lru_cache(maxsize=8)
+def _pool(workers: int, owner: int, process: int) -> ThreadPoolExecutor:
+    """Threads are kept, as a new one must fault in its memory and compile its kernels again."""
+    return ThreadPoolExecutor(workers, "lexbridge")
+
+
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
     """Run jobs at once, sharing out the threads. Small tensors keep cores busier this way than split up."""
     threads = torch.get_num_threads()
@@ -82,10 +90,13 @@ def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
         with torch.no_grad():
             return job()
 
+    started = [_pool(workers, threading.get_ident(), os.getpid()).submit(run, job) for job in jobs]
     try:
-        with ThreadPoolExecutor(workers) as pool:
-            return list(pool.map(run, jobs))
+        return [job.result() for job in started]
     finally:
+        for job in started:
+            job.cancel()
+        wait(started)
         torch.set_num_threads(threads)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 
 from lexbridge.translation.model import POSITIONS, Model, Way, sinusoids
 from lexbridge.translation.tokens import RESERVED, UNKNOWN
+from lexbridge.vectors.threads import cores
 
 if TYPE_CHECKING:
     from lexbridge.translation.beam import Hypothesis
@@ -81,8 +81,7 @@ class CompiledSearch:
 
         self._way, self._pieces = way, way.source.vocabulary.pieces
         self._rows = {piece: row for row, piece in enumerate(self._pieces)}
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.workers = threads or cores or 1
+        self.workers = threads or cores()
         if precision not in ctranslate2.get_supported_compute_types("cpu"):
             precision = "float32"
         self._translator = ctranslate2.Translator(

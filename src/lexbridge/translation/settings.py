@@ -12,7 +12,7 @@ from lexbridge.errors import InputError
 from lexbridge.options.translation import TranslatorOptions
 
 MOST_PASSES, LEAST_STEPS = 80, 2000  # beyond both, more time brings nothing
-_TOKENS_IN_A_MINUTE = 1.9e6  # at a cost of 1, on two cores with bfloat16
+_TOKENS_IN_A_MINUTE = 1.7e6  # at a cost of 1, on two cores with bfloat16
 _PASSES_WITHOUT_LIMIT, _USUAL_BATCH = 30, 2048
 
 

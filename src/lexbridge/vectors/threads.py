@@ -14,11 +14,14 @@ A = TypeVar("A")
 B = TypeVar("B")
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def ordered_map(function: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
     from concurrent.futures import ThreadPoolExecutor
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, 8)  # more would wait for the one thread that reads or writes
+    workers = min(cores(), 8)  # more would wait for the one thread that reads or writes
     pending: deque[Future[B]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         for item in items:

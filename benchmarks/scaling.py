@@ -32,7 +32,8 @@ SIZES = (1, 10)
 
 
 def _row(job, small, large):
-    figures = f"{large.seconds:.2f} s and {large.megabytes:,.0f} MB at ten times: {large.seconds / small.seconds:.1f}×"
+    figures = f"{large.seconds:.2f} s and {large.megabytes:,.0f} MB at ten times"
+    figures += f": {large.seconds / small.seconds:.1f}×"
     return Row(job, "", small, figures)
 
 

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import threading
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from vectors.mock_server import serve
 
 from lexbridge.errors import InputError
 from lexbridge.files import atomic_write, lines, open_input, read_lines, require_absent
+from lexbridge.files.download import download
 
 CODECS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 TEXT = b"".join(b"line %d\n" % n for n in range(20_000))
@@ -215,3 +217,19 @@ def test_require_absent(path):
     require_absent(path, True)
     with pytest.raises(InputError, match="--overwrite"):
         require_absent(path, False)
+
+
+def test_a_file_inside_a_zip_is_read_and_a_broken_zip_is_named(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.txt", "line\n" * 50_000)
+    assert len(list(read_lines(f"zip://a.txt::{tmp_path}/a.zip"))) == 50_000
+    (tmp_path / "b.zip").write_bytes(b"not one")
+    with pytest.raises(InputError, match="cannot be opened"):
+        list(read_lines(f"zip://a.txt::{tmp_path}/b.zip"))
+
+
+def test_a_token_follows_a_redirect_only_within_its_site():
+    with serve({"/c": b"there"}) as other, serve({"/a": "/b", "/b": f"{other.url}/c"}) as own:
+        with download(f"{own.url}/a", token="secret") as stream:
+            assert stream.read() == b"there"
+        assert (own.tokens, other.tokens) == (["Bearer secret"] * 2, [None])

@@ -93,14 +93,17 @@ def reading(folder: Location) -> Iterator[None]:
 
 
 @contextmanager
-def claim(location: Location, overwrite: bool) -> Iterator[Path]:
-    """Hold a folder for one run, refusing before any work if its result could not be written there."""
+def claim(location: Location, overwrite: bool, trains: str | None = None) -> Iterator[Path]:
+    """Hold a folder for one run, refusing before any work if its result could not be written there.
+
+    `trains` is the kind whose checkpoints the run can go on from.
+    """
     from filelock import FileLock, Timeout
 
     folder = Path(location).expanduser()
     try:
         created = not folder.exists()
-        _check_free(folder, overwrite)
+        _check_free(folder, overwrite, trains)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / MARKER).touch()
         held = FileLock(folder / _LOCK).acquire(blocking=False)
@@ -112,7 +115,7 @@ def claim(location: Location, overwrite: bool) -> Iterator[Path]:
         raise InputError(f"cannot be written ({error.strerror}); choose another folder", folder) from None
     try:
         with held:
-            _check_free(folder, overwrite)  # another run may have finished meanwhile
+            _check_free(folder, overwrite, trains)  # another run may have finished meanwhile
             yield folder
     finally:
         with suppress(OSError):
@@ -123,7 +126,12 @@ def claim(location: Location, overwrite: bool) -> Iterator[Path]:
                     folder.rmdir()
 
 
-def _check_free(folder: Path, overwrite: bool) -> None:
+def holds_other_training(folder: Path) -> InputError:
+    remedy = "choose another, or give that run up with --overwrite"
+    return InputError(f"this folder holds the checkpoints of another command's run; {remedy}", folder)
+
+
+def _check_free(folder: Path, overwrite: bool, trains: str | None) -> None:
     if is_result(folder):
         if not overwrite:
             raise InputError(
@@ -135,6 +143,10 @@ def _check_free(folder: Path, overwrite: bool) -> None:
         raise InputError(
             "this folder holds files that lexbridge did not write; name a new or empty one", folder
         )
+    elif not overwrite:
+        others = set().union(*_CHECKPOINTS.values()) - set(_CHECKPOINTS.get(trains or "", ()))
+        if any(any(folder.glob(pattern)) for pattern in others):
+            raise holds_other_training(folder)
 
 
 @contextmanager

@@ -2,11 +2,13 @@ import json
 import shutil
 from collections import Counter
 
+import cipher
 import numpy as np
 import pytest
 import torch
 
 import lexbridge as lb
+from lexbridge.bootstrapping import run
 from lexbridge.bootstrapping.choosers import Trigrams
 from lexbridge.bootstrapping.glossing import spelled
 from lexbridge.bootstrapping.judging import merit
@@ -22,67 +24,77 @@ SAME = {"rounds": 1, "dim": 48, "batch_tokens": 1024, "encoder_layers": 1, "deco
 
 
 @pytest.fixture
-def test_files(cipher, tmp_path):
+def test_files(tmp_path):
     paths = [tmp_path / f"test.{language}" for language in ("aa", "zu")]
     for side, path in enumerate(paths):
-        path.write_text("\n".join(cipher(50, 99, side)) + "\n")
+        path.write_text("\n".join(cipher.sentences(50, 99, side)) + "\n")
     return paths
 
 
-def test_a_cipher_is_broken_and_every_command_takes_the_result(
-    command, glossed, test_files, planted_words, tmp_path
-):
+def test_a_cipher_is_broken_and_every_command_takes_the_result(command, glossed, test_files, tmp_path):
     for flags in ([], ["--reverse"]):
         assert json.loads(command("evaluate", glossed, *test_files, "--json", *flags).out)["bleu"] > 85
     assert command("translate", glossed, test_files[1], "--reverse").out[:8] == test_files[0].read_text()[:8]
-    word, translation = planted_words[3]
+    word, translation = cipher.PAIRS[3]
     assert command("lookup", glossed, word).out.split("\t")[:2] == [word, translation]
     assert f"{translation}\t{word}\t" in command("dictionary", glossed, "--reverse").out
-    (tmp_path / "words.txt").write_text("".join(f"{a} {b}\n" for a, b in planted_words))
+    (tmp_path / "words.txt").write_text("".join(f"{a} {b}\n" for a, b in cipher.PAIRS))
     assert json.loads(command("evaluate", glossed, tmp_path / "words.txt", "--json").out)["p_at_1"] > 85
     assert command("report", glossed, "-o", tmp_path / "page.html").status == 0
     assert "lexicon, round 1" in (tmp_path / "page.html").read_text()
 
 
-def test_a_rerun_goes_on_from_the_stages_that_are_done(glossed, texts, test_files, tmp_path):
+def test_a_rerun_goes_on_from_the_stages_that_are_done(glossed, texts, test_files, tmp_path, monkeypatch):
+    # A cipher is best translated word by word, so the network has to be favoured.
+    monkeypatch.setattr(run, "merit", lambda stage: stage["name"] == "back-translation")
     folder = shutil.copytree(glossed, tmp_path / "copy")
     earlier = lb.load(folder).record["history"]["stages"]
     result = lb.bootstrap(*texts, folder, steps=350, validate_every=1000, **SAME)
     *kept, network = result.record["history"]["stages"]
     assert kept == earlier and network["name"] == "back-translation" and network["round_trip_bleu"] > 30
-    assert result.record["metrics"]["kept"] == max([*kept[-2:], network], key=merit)["name"]
-    assert lb.load(folder).translate("Aab aac abc.") == result.translate("Aab aac abc.")
-    assert lb.load(folder).evaluate(test_files).bleu > 70
-    with pytest.raises(lb.InputError, match="--rounds"):
-        lb.bootstrap(*texts, folder, **SAME | {"rounds": 2})
+    stored = lb.load(folder)
+    assert stored.model and min(stored.evaluate(test_files, reverse=way).bleu for way in (False, True)) > 50
+    assert lb.train(test_files, init=folder, steps=1).model.two_way
+    again = lb.bootstrap(*texts, folder, minutes=0.1, **SAME)
+    assert again.alternatives("Aab aac abc.") == stored.alternatives("Aab aac abc.")
+    for changed, cause in (({"rounds": 2}, "--rounds"), ({"network": False}, "--overwrite")):
+        with pytest.raises(lb.InputError, match=cause):
+            lb.bootstrap(*texts, folder, **SAME | changed)
 
 
-def test_unrelated_texts_stop_early_with_advice(command, cipher, texts, tmp_path):
-    (tmp_path / "other.zu").write_text("\n".join(cipher(5000, 5, 1, chain=7)))
+def test_neither_copying_nor_a_stock_sentence_is_preferred_to_translating():
+    figures = {"copies": (100, -9.5), "invents": (2, -2.5), "translates": (45, -3.4)}
+    merits = {
+        name: merit({"round_trip_bleu": bleu, "fluency": fluency})
+        for name, (bleu, fluency) in figures.items()
+    }
+    assert max(merits, key=merits.get) == "translates"
+
+
+def test_unrelated_texts_stop_early_with_advice(command, texts, tmp_path):
+    (tmp_path / "other.zu").write_text("\n".join(cipher.sentences(5000, 5, 1, chain=7)))
     done = command("bootstrap", texts[0], tmp_path / "other.zu", "-o", tmp_path / "out", "--no-spelling")
     assert done.status == 3 and "--dictionary" in done.out and "Verdict: failed" in done.out
-    assert [
-        stage["name"]
-        for stage in lb.info(tmp_path / "out") and lb.load(tmp_path / "out").record["history"]["stages"]
-    ][-1] == "alignment"
+    assert [stage["name"] for stage in lb.load(tmp_path / "out").record["history"]["stages"]][
+        -1
+    ] == "alignment"
     used = command("translate", tmp_path / "out", texts[0])
     assert used.status == 0 and "failed" in used.err
     assert command("report", tmp_path / "out", "-o", tmp_path / "page.html").status == 0
 
 
-def test_a_dictionary_and_parallel_sentences_reach_words_that_the_texts_lack(cipher, texts, planted_words):
+def test_a_dictionary_and_parallel_sentences_reach_words_that_the_texts_lack(texts):
     pairs = [
-        (f"{a[:-1]} novel.", f"{b[:-1]} neuf.") for a, b in zip(cipher(9, 8, 0), cipher(9, 8, 1), strict=True)
+        (f"{a[:-1]} novel.", f"{b[:-1]} neuf.")
+        for a, b in zip(cipher.sentences(9, 8, 0), cipher.sentences(9, 8, 1), strict=True)
     ]
-    pairs += zip(cipher(100, 7, 0), cipher(100, 7, 1), strict=True)
-    given = [*planted_words[:30], ("rare", "Seldom seen")]
+    pairs += zip(cipher.sentences(100, 7, 0), cipher.sentences(100, 7, 1), strict=True)
+    given = [*cipher.PAIRS[:30], ("rare", "Seldom seen")]
     result = lb.bootstrap(
         *texts, dictionary=given, parallel=pairs, network=False, rounds=0, chooser="ranking"
     )
-    assert (
-        result.translate(f"{planted_words[50][0]} rare novel") == f"{planted_words[50][1]} Seldom seen neuf"
-    )
-    assert [entry.given for entry in (result.lookup("rare")[0], result.lookup(planted_words[50][0])[0])] == [
+    assert result.translate(f"{cipher.PAIRS[50][0]} rare novel") == f"{cipher.PAIRS[50][1]} Seldom seen neuf"
+    assert [entry.given for entry in (result.lookup("rare")[0], result.lookup(cipher.PAIRS[50][0])[0])] == [
         True,
         False,
     ]

@@ -128,6 +128,31 @@ def test_a_number_that_is_put_back_never_joins_another():
     assert translate("700 and 4x4 go", lambda text: f"A {SLOTS[0]}4 {SLOTS[1]}{SLOTS[2]}").count("700 ") == 1
 
 
+@pytest.mark.parametrize(
+    "number",
+    ["-5", "2024-01-15", "10-12", "5kg", "3e", "1/2", "4x4", "1\ufe0f\u20e3", "/usr/bin/env", "%s.txt"],
+)
+@pytest.mark.parametrize("way", ["reverses", "forgets"])
+def test_signs_dates_units_and_paths_stay_whole(number, way):
+    assert number in translate(f"Take {number} of them.", MISBEHAVING[way]).rstrip(".").split()
+
+
+@pytest.mark.parametrize("ending", ["%s", "1990", "https://a.org/x"])
+def test_a_sentence_may_end_in_a_span(ending):
+    assert translate(f"It was {ending}. Try again.", lambda text: f"[{text}]").count("[") == 2
+
+
+def test_spacing_follows_the_output_s_script_and_marks():
+    engine = Fake(lambda _: "It runs.")
+    engine.reading = Reading("zh", None, 80)
+    assert (
+        translate_texts(engine, ["狗在跑。猫在睡觉。"], 1, None, EngineOptions())[0][0].text
+        == "It runs. It runs."
+    )
+    assert translate("%sul now", lambda _: f"Delete {SLOTS[0]} now") == "Delete %s now"
+    assert translate("Open ( %s )", lambda _: f'Ouvrir " {SLOTS[0]}"') == 'Ouvrir "%s"'
+
+
 def test_decomposed_letters_and_curly_apostrophes_are_read_as_the_model_knows_them():
     assert READING.alphabet.folded(translate("l’e\u0301te\u0301\u00a0!", same)) == "l'été !"
 
@@ -140,7 +165,7 @@ def test_decomposed_letters_and_curly_apostrophes_are_read_as_the_model_knows_th
         ("tell us of the US", [("US", "É.-U.")], "tell us of the É.-U."),
         ("my iphone rang", [("iphone", "iPhone")], "my iPhone rang"),
         ("go to Łódź now", [("Łódź", "Lodz")], "go to Lodz now"),
-        ("dog", [("dog", "chien")], "chien"),
+        ("Dog.", [("dog", "chien")], "Chien."),
         ("open {dog} now", [("dog", "chien")], "open {dog} now"),
         ("run version 2 now", [("version 2", "v3")], "run v3 now"),
     ],

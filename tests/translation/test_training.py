@@ -104,6 +104,12 @@ def test_fine_tuning_learns_the_new_and_keeps_the_old(translator):
         lb.train(corrected, init=translator, dim=64)
 
 
+def test_fine_tuning_reads_a_memory_in_the_model_s_direction(translator, tmp_path):
+    (tmp_path / "memory.tsv").write_text("en\tfr\n" + "".join(f"{b}\t{a}\n" for a, b in PAIRS))
+    tuned = lb.train(tmp_path / "memory.tsv", init=translator, steps=1, threads=1)
+    assert tuned.source_lang == "fr" and tuned.record["samples"][0][0].startswith("Le ")
+
+
 def test_the_classic_recipe_with_pretrained_vectors(tmp_path):
     rng = np.random.default_rng(0)
     sizes = (list(toy.NOUNS), 10), (list(toy.NOUNS.values()), 14)

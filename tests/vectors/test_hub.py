@@ -49,7 +49,7 @@ def test_only_the_embeddings_are_fetched(hub):
     hub.files["/storage"] = weights(TABLE)
     assert_whole_words(Vectors.load("hf:o/m"))
     assert hub.sent < 1000
-    assert hub.tokens[-2:] == ["Bearer test-token", None]  # the token does not follow a redirect
+    assert hub.tokens[-2:] == ["Bearer test-token"] * 2
     cut = Vectors.load("hf:o/m", max_words=2)
     assert (cut.words, cut.total_words) == (["the", "Haus"], 3)
     hub.ranges = False

@@ -54,7 +54,8 @@ def align(
         folder = None
         if output is not None:
             resumes = chosen.method == "adversarial" and results.is_resumable(output, results.ALIGNMENT)
-            folder = stack.enter_context(results.claim(output, overwrite or resumes))
+            trains = results.ALIGNMENT if chosen.method == "adversarial" else None
+            folder = stack.enter_context(results.claim(output, overwrite or resumes, trains))
         initial = None if init is None else _saved_map(init)
         require_present(target)  # before the source, which may take minutes to read
         source, target = (

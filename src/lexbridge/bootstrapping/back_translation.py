@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -29,7 +28,6 @@ _EARLY_SHARE, _MOST_EARLY_ROUNDS = 0.3, 24
 _GLOSSED_AT_FIRST, _GLOSSED_AT_LAST = 0.35, 0.08
 _EARLY_NOISE, _LATER_NOISE = (0.03, 4.0), (0.0, 3.5)
 _PARALLEL_SHARE = 0.15
-_ROUNDS_KEPT = 16
 
 
 class BackTranslation(Feed):
@@ -50,7 +48,6 @@ class BackTranslation(Feed):
         self._continues = np.array([piece[0].isalnum() for piece in self._vocabulary.pieces])
         self.translate: Callable[[Way, Ragged], Ragged]
         self.spent = 0.0
-        self.latest: deque[Pairs] = deque(maxlen=2 * _ROUNDS_KEPT)  # as made, without noise
 
     def encoded(self, sentences: Sequence[str]) -> Ragged:
         return encode(self._vocabulary, list(map(Tokenizer(self._model.lowercase).plain, sentences)))
@@ -70,9 +67,8 @@ class BackTranslation(Feed):
             glossed = self._glossers[side].search(sentences[:cut], 1, EngineOptions(beam=2, device="cpu"))
             made = self.encoded([best[0].text for best in glossed])
             if cut < size:
-                rest = real.take(np.arange(cut, size))
-                self.latest.append(Pairs(self.translate(self._model.ways[side], rest), rest, 1 - side))
-                made = Ragged.joined([made, self.latest[-1].sources])
+                translated = self.translate(self._model.ways[side], real.take(np.arange(cut, size)))
+                made = Ragged.joined([made, translated])
             pairs = Pairs(
                 noisy(made, self._continues, *(_EARLY_NOISE if early else _LATER_NOISE), rng), real, 1 - side
             )

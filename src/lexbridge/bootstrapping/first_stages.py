@@ -118,5 +118,6 @@ def with_advice_on_texts(alignment: Alignment, texts: Sequence[Monolingual]) -> 
         "Give --dictionary, where 25 word pairs can be enough, or --parallel with a few hundred sentences.",
         f"Use more text: these have {sizes} words, and it takes about a million in each language.",
         "Use texts of one kind and on the same subjects, each in a single language.",
+        "Add --overwrite to the next run, if it writes to the same folder.",
     ]
     return replace(alignment, judgement=replace(alignment.judgement, advice=advice))

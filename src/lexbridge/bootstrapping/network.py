@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +13,8 @@ from lexbridge.bootstrapping.back_translation import BackTranslation, RoundTrips
 from lexbridge.bootstrapping.monolingual import Monolingual
 from lexbridge.corpus import Corpus
 from lexbridge.options.bootstrap import BootstrapOptions
-from lexbridge.options.translation import TranslatorOptions
 from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.training.resuming import fixed_options
 from lexbridge.training.team import Team
 from lexbridge.translation import fitting, material
 from lexbridge.translation.engine import Engine
@@ -32,7 +32,6 @@ _TRAINING_SHARE = 0.6  # of the time; the rest goes to translating
 class Trained(NamedTuple):
     model: Model
     record: dict[str, Any]
-    made: Text  # the latest back-translations, each beside its real sentence
 
 
 def train_network(
@@ -46,10 +45,8 @@ def train_network(
     began: float,
     closing_seconds: float,
 ) -> Trained:
-    shared: dict[str, Any] = {
-        f.name: getattr(chosen, f.name) for f in fields(TranslatorOptions) if hasattr(chosen, f.name)
-    }
-    options = TranslatorOptions(**shared | {"preset": "fast", "two_way": True})
+    options = chosen.of_the_network()
+    identity = identity | fixed_options(options, "encoding")
     if options.steps is None and options.epochs is None:
         options = replace(options, epochs=_MOST_EPOCHS)
     rng, plain = np.random.default_rng([options.seed, 6]), Tokenizer(options.lowercase).plain
@@ -73,9 +70,4 @@ def train_network(
     record, failure = fitting.fit(model, task, settings, options, team, folder, False, began)
     if failure:
         raise failure
-    made = Text([], [])
-    for latest in feed.latest:
-        sources, targets, _ = latest.swapped() if latest.way else latest
-        made.sources.extend(both[0].decode(sources.tolist()))
-        made.targets.extend(both[0].decode(targets.tolist()))
-    return Trained(model, record | {"settings": asdict(settings)}, made)
+    return Trained(model, record | {"settings": asdict(settings)})

@@ -7,7 +7,7 @@ import tempfile
 import time
 import zlib
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from lexbridge import results
 from lexbridge.bootstrapping.monolingual import Monolingual
 from lexbridge.bootstrapping.result import Bootstrap
 from lexbridge.corpus import Corpus, CorpusLike, splits_for_training
-from lexbridge.corpus.naming import is_tag
+from lexbridge.corpus.naming import as_tags
 from lexbridge.dictionary import Dictionary, DictionaryLike
 from lexbridge.errors import InputError
 from lexbridge.files import Location
@@ -24,8 +24,12 @@ from lexbridge.files.writing import is_device
 from lexbridge.languages import language_of
 from lexbridge.options.bootstrap import MINUTES, BootstrapOptions
 from lexbridge.options.corpus import CorpusOptions
+from lexbridge.options.translation import NetworkOptions
 from lexbridge.training.launch import is_one_of_several
 from lexbridge.training.resuming import fixed_options
+from lexbridge.translation.settings import choose
+
+_OF_THE_NETWORK = [declared.name for declared in fields(NetworkOptions)]
 
 
 def bootstrap(
@@ -47,6 +51,9 @@ def bootstrap(
     chosen = BootstrapOptions.resolve(options)
     if chosen.unlimited:
         chosen = replace(chosen, minutes=MINUTES)
+    choose(
+        chosen.of_the_network(), 1, 1
+    )  # a size that cannot be built is refused now, not after the first stages
     if is_one_of_several():
         raise InputError("bootstrap runs in one process; start it without torchrun")
     for location in (source, target):
@@ -59,14 +66,14 @@ def bootstrap(
     with ExitStack() as stack:
         place = stack.enter_context(tempfile.TemporaryDirectory()) if output is None else output
         folder: Path = stack.enter_context(
-            results.claim(place, overwrite or results.is_resumable(place, results.BOOTSTRAP))
+            results.claim(place, overwrite or _resumes(place, chosen), results.BOOTSTRAP)
         )
         texts = [
             Monolingual.read(*side, chosen.encoding) for side in zip((source, target), names, strict=True)
         ]
         if texts[0].fingerprint == texts[1].fingerprint:
             raise InputError("the two texts are the same; give one in each language", target)
-        identity = fixed_options(chosen, "encoding", "network", "preset") | {
+        identity = fixed_options(chosen, "encoding", "network", "preset", "lowercase", *_OF_THE_NETWORK) | {
             "the texts": [text.fingerprint for text in texts],
             "the dictionary": None if given is None else zlib.crc32(repr(given.pairs).encode()),
             "the parallel sentences": None if pairs is None else pairs.fingerprint,
@@ -83,6 +90,12 @@ def bootstrap(
         return result
 
 
+def _resumes(place: Location, options: BootstrapOptions) -> bool:
+    """A finished result may be extended, but its network is not given up unasked."""
+    finished = results.is_resumable(place, results.BOOTSTRAP)
+    return finished and (options.network or results.read_manifest(place)["translates_with"] != "network")
+
+
 def _languages(source: Location, target: Location, options: BootstrapOptions) -> tuple[str, str]:
     guessed = language_of(os.fspath(source), "source"), language_of(os.fspath(target), "target")
     if guessed[0] == guessed[1]:
@@ -94,6 +107,6 @@ def _languages(source: Location, target: Location, options: BootstrapOptions) ->
 
 
 def _parallel(parallel: CorpusLike, names: tuple[str, str], options: BootstrapOptions) -> Corpus:
-    source, target = names if all(map(is_tag, names)) else (None, None)
+    source, target = as_tags(*names)
     reading = CorpusOptions(source_lang=source, target_lang=target, encoding=options.encoding, valid_size=0)
     return splits_for_training(parallel, None, reading, options.seed).train

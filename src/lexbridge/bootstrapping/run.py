@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import time
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +26,7 @@ from lexbridge.bootstrapping.stages import Stages
 from lexbridge.bootstrapping.word_by_word import WordByWord
 from lexbridge.corpus import Corpus
 from lexbridge.dictionary import Dictionary
-from lexbridge.options.bootstrap import BootstrapOptions
+from lexbridge.options.bootstrap import MINUTES, BootstrapOptions
 from lexbridge.options.translation import EngineOptions
 from lexbridge.progress import log
 from lexbridge.training.team import Team
@@ -38,7 +40,7 @@ _ALIGNED, _FIRST_GLOSS, _NETWORK = "alignment", "language model chooses", "back-
 _ROUNDS_END_BY = 0.7  # of the time
 _LEAST_NETWORK_SECONDS = 45
 _CLOSING_SECONDS, _CLOSING_SECONDS_PER_WORD = 9.0, 2e-4  # the last round, judging, and the final dictionary
-_LINKED = 20_000  # sentences of each language that a word-by-word result's dictionary learns from
+_WORDS_IN_A_SECOND, _LINKS = 15_000, 12_000_000  # that a core translates; that the dictionary learns from
 
 
 @dataclass
@@ -60,15 +62,15 @@ class Run:
             glossers = self._word_by_word(alignment)
             kept = max((stage for stage in self.stages.done if stage.get("tables")), key=merit)
             trained = self._network(glossers, alignment, device)
+            model, engines = None, list[Engine](glossers)
             if trained:
-                engines = [NeuralEngine(trained.model, way) for way in trained.model.ways]
+                neural = [NeuralEngine(trained.model, way) for way in trained.model.ways]
+                last = self._judged(_NETWORK, neural, glossers)
                 self.record |= trained.record
-                last = self._judged(_NETWORK, engines, glossers)
                 self.record["history"]["stages"] = [last]
-                kept = max(last, kept, key=merit)
-            model = trained.model if trained and kept["name"] == _NETWORK else None
-            made = trained.made if trained and model and trained.made.sources else self._glossed(glossers)
-            alignment = retrofitted(alignment, material.lexicons(made), device)
+                if merit(last) >= merit(kept):
+                    kept, model, engines = last, trained.model, list(neural)
+            alignment = retrofitted(alignment, material.lexicons(self._translated(engines), _LINKS), device)
             return Bootstrap.joining(alignment, glossers, model, self._recorded(kept))
 
     def _recorded(self, kept: dict[str, Any]) -> dict[str, Any]:
@@ -146,16 +148,16 @@ class Run:
     def _network(
         self, glossers: Sequence[WordByWord], alignment: Alignment, device: torch.device
     ) -> Trained | None:
-        closing = _CLOSING_SECONDS + _CLOSING_SECONDS_PER_WORD * (
-            len(alignment.source.words) + len(alignment.target.words)
-        )
+        words = len(alignment.source.words) + len(alignment.target.words)
+        closing = _CLOSING_SECONDS + _CLOSING_SECONDS_PER_WORD * words
+        closing += 2 * self._linked_words / (_WORDS_IN_A_SECOND * torch.get_num_threads())
+        begun = any(self.folder.glob("checkpoints/step-*"))
         if not self.options.network:
             return None
-        if self._left() < closing + _LEAST_NETWORK_SECONDS:
-            log.warning("No time is left for a network; run the same command with more --minutes to go on")
+        if not begun and self._left() < closing + _LEAST_NETWORK_SECONDS:
+            log.warning("No time is left for a network; to train one, give more --minutes")
             return None
         # The checkpoints of a network that has begun count the earlier stages' time themselves.
-        begun = any(self.folder.glob("checkpoints/step-*"))
         began = self.stages.began if begun else time.monotonic() - self.stages.seconds
         return train_network(
             self.texts,
@@ -164,15 +166,21 @@ class Run:
             self.options,
             Team(device),
             self.folder,
-            dict(self.identity),
+            self.identity,
             began,
             closing,
         )
 
-    def _glossed(self, glossers: Sequence[WordByWord]) -> Text:
-        quick = EngineOptions(beam=2, threads=self.options.threads)
-        real = [text.sentences[:_LINKED] for text in self.texts]
-        made = [
-            [best[0].text for best in g.search(own, 1, quick)] for g, own in zip(glossers, real, strict=True)
-        ]
+    @property
+    def _linked_words(self) -> float:
+        """Of each language, to be translated for the final dictionary."""
+        return min(max(20_000 * (self.options.minutes or MINUTES), 100_000), 400_000)
+
+    def _translated(self, engines: Sequence[Engine]) -> Text:
+        quick = EngineOptions(beam=1, device=self.options.device, threads=self.options.threads)
+        real, made = [], []
+        for engine, text in zip(engines, self.texts, strict=True):
+            totals = list(accumulate(sentence.count(" ") + 1 for sentence in text.sentences))
+            real.append(text.sentences[: bisect(totals, self._linked_words)])
+            made.append([best[0].text for best in engine.search(real[-1], 1, quick)])
         return Text(real[0] + made[1], made[0] + real[1])

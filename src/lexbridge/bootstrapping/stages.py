@@ -34,6 +34,8 @@ class Stages:
             if not overwrite:
                 raise
         if not self.done:
+            if not overwrite and any(result.glob("checkpoints/*.safetensors")):
+                raise results.holds_other_training(result)
             shutil.rmtree(self.folder, ignore_errors=True)
             results.discard_training(result)
         self._earlier = self._marked = sum(stage["seconds"] for stage in self.done)

@@ -41,6 +41,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="dictionaries; texts for a language model; a parallel corpus for a translator",
     )
     add_glossary(parser)
+    parser.add_argument(
+        "--as",
+        dest="kind",
+        choices=("corpus", "dictionary"),
+        help="what the reference is (default: by its content)",
+    )
     parser.add_argument("--similarity", metavar="FILE", help="correlate cosines with these ratings")
     parser.add_argument("--errors", action="store_true", help="list the words that were translated wrongly")
     parser.add_argument(
@@ -56,9 +62,9 @@ def run(arguments: argparse.Namespace) -> int:
     kind = kind_of(arguments.folder)
     if kind == results.LANGUAGE_MODEL:
         return _rank(arguments)
-    if kind == results.TRANSLATOR or (
-        kind and is_parallel_text(arguments.references, getattr(arguments, "encoding", "utf-8-sig"))
-    ):
+    encoding = getattr(arguments, "encoding", "utf-8-sig")
+    told = arguments.kind or ("corpus" if kind == results.TRANSLATOR else None)
+    if told == "corpus" or (kind and not told and is_parallel_text(arguments.references, encoding)):
         return _bleu(arguments)
     _refuse(arguments, ["glossary", "beam", "engine"], "a parallel corpus")
     _refuse(arguments, ["details", "test_windows"], "a language model")

@@ -110,7 +110,9 @@ def run() -> None:
     except KeyboardInterrupt:
         status = INTERRUPTED
     except OSError as error:
-        if isinstance(error, BrokenPipeError):  # as with `| head`
+        from lexbridge.files.writing import is_broken_pipe
+
+        if is_broken_pipe(error):  # as with `| head`
             status = BROKEN_PIPE
         elif error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF):
             print(

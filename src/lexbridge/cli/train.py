@@ -39,6 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         show_json({**metrics, **inputs, "output": arguments.output})
         return 0
+    if not metrics["steps"]:
+        say(f"Wrote an untrained model into {arguments.output}; run again with a larger budget to train it")
+        return 0
     languages = f"{translator.source_lang} to {translator.target_lang}"
     say(f"Trained {languages} on {inputs['pairs']:,} pairs, into {arguments.output}")
     if metrics["best_step"] != metrics["steps"]:

@@ -24,6 +24,11 @@ def is_tag(name: str) -> bool:
     return bool(_TAG.fullmatch(name)) and not _OTHER_WORDS.fullmatch(name.lower())
 
 
+def as_tags(source: str, target: str) -> Languages:
+    """A result's two languages, if they are ones that a file could be asked for."""
+    return (source, target) if is_tag(source) and is_tag(target) else (None, None)
+
+
 def is_known(name: str) -> bool:
     return subtags(name)[0] in _CODES
 

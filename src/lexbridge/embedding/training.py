@@ -50,7 +50,10 @@ def embed(
             format_of(str(output))  # a name that says no format is refused before the work
             require_not_an_input(output, listed(texts))
             if not is_device(output):
-                folder = stack.enter_context(results.claim(f"{output}.training", overwrite=False))
+                # Its checkpoints are the loop's, as a language model's are.
+                folder = stack.enter_context(
+                    results.claim(f"{output}.training", False, results.LANGUAGE_MODEL)
+                )
         text = training_text(texts, vocabulary, chosen)
         chosen = for_size(chosen, text.tokens)
         frequent = int((text.counts[:-1] >= (chosen.min_count or 1)).sum())

@@ -6,9 +6,10 @@ import string
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPException, IncompleteRead
+from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import quote
-from urllib.request import Request, urlopen
+from urllib.parse import quote, urlsplit
+from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from lexbridge.errors import InputError
 from lexbridge.files.streams import Stream, pulled, skip
@@ -26,6 +27,16 @@ class RefusedError(InputError):
         self.status = error.code
 
 
+class _Redirects(HTTPRedirectHandler):
+    """A token follows a redirect within its own site, as to a renamed model, and no other."""
+
+    def redirect_request(self, req: Request, *others: Any, **named: Any) -> Request | None:
+        moved, token = super().redirect_request(req, *others, **named), req.get_header("Authorization")
+        if moved and token and urlsplit(moved.full_url)[:2] == urlsplit(req.full_url)[:2]:
+            moved.add_unredirected_header("Authorization", token)
+        return moved
+
+
 @contextmanager
 def download(url: str, span: range | None = None, token: str | None = None) -> Iterator[Stream]:
     """The body of `url`; with `span`, from its start, and no more than it where the server allows."""
@@ -35,7 +46,7 @@ def download(url: str, span: range | None = None, token: str | None = None) -> I
             request.add_header("Range", f"bytes={span.start}-{span.stop - 1}")
         if token:
             request.add_unredirected_header("Authorization", f"Bearer {token}")
-        response = urlopen(request, timeout=TIMEOUT_SECONDS)
+        response = build_opener(_Redirects).open(request, timeout=TIMEOUT_SECONDS)
     except HTTPError as error:
         error.close()
         raise RefusedError(error, url) from None

@@ -63,15 +63,24 @@ def _open(name: str, stack: ExitStack) -> Stream:
 
         try:
             filesystem, path = fsspec.url_to_fs(name)
+            stack.callback(lambda: filesystem)  # an archive closes when its file system is dropped
+            return _guarded(stack.enter_context(filesystem.open(path, "rb")), name)
+        except OSError:
+            raise
         except (ImportError, ValueError) as error:
             raise InputError(f"cannot open this kind of address: {error}", name) from None
-        return _guarded(stack.enter_context(filesystem.open(path, "rb")), name)
+        except Exception as error:  # each back end has error types of its own
+            raise InputError(
+                f"cannot be opened ({error}); check the address and your credentials", name
+            ) from None
     return stack.enter_context(Path(os.path.expanduser(name)).open("rb"))  # noqa: PTH111 (~name may be a file)
 
 
 def _unreadable(error: OSError, location: Location) -> InputError:
     fallback = f"cannot be read ({error.strerror or error}); check the path and the disk"
-    return InputError(_REMEDIES.get(type(error), fallback), location)
+    # Windows reports a folder as denied.
+    kind = IsADirectoryError if os.path.isdir(location) else type(error)  # noqa: PTH112
+    return InputError(_REMEDIES.get(kind, fallback), location)
 
 
 def _guarded(source: Any, location: Location) -> Stream:

@@ -64,13 +64,17 @@ def is_device(path: Location) -> bool:
     return target.exists() and not target.is_file() and not target.is_dir()
 
 
+def is_broken_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
+
+
 @contextmanager
 def _explained(path: Location) -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:
-        raise  # the reader has had enough, as with `| head`
     except OSError as error:
+        if isinstance(error, BrokenPipeError) or (path == "-" and is_broken_pipe(error)):
+            raise  # the reader has had enough, as with `| head`
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         remedy = "free some space, or write elsewhere" if full else "choose another path"
         raise InputError(f"cannot be written ({error.strerror or error}); {remedy}", path) from None

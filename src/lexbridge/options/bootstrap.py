@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
 from lexbridge.options.base import option
 from lexbridge.options.corpus import CorpusFileOptions
 from lexbridge.options.training import TrainOptions
-from lexbridge.options.translation import NetworkOptions
+from lexbridge.options.translation import NetworkOptions, TranslatorOptions
 
 MINUTES = 30
 
@@ -28,3 +28,7 @@ class BootstrapOptions(NetworkOptions, TrainOptions, CorpusFileOptions):
     )
     rounds: int = option(4, "times that the word translations are estimated again", low=0, high=100)
     network: bool = option(True, "go on to train a network by back-translation")
+
+    def of_the_network(self) -> TranslatorOptions:
+        shared = {f.name: getattr(self, f.name) for f in fields(TranslatorOptions) if hasattr(self, f.name)}
+        return TranslatorOptions.resolve(shared | {"preset": "fast", "two_way": True})

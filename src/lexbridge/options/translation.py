@@ -107,3 +107,7 @@ class TranslatorOptions(NetworkOptions, TrainOptions, CorpusOptions):
         super().__post_init__()
         if self.tokens == "words" and (self.two_way or self.arch == "transformer"):
             raise InputError("--tokens words needs --arch gru or gru-plain, and one direction")
+        if self.heads and self.arch != "transformer":
+            raise InputError("--heads needs --arch transformer")
+        if not self.bidirectional and self.arch == "transformer":
+            raise InputError("--no-bidirectional needs --arch gru or gru-plain")

@@ -35,6 +35,11 @@ _URL_CHARACTER = r"""[^\s<>"`(){}\[\]«»“”。，、；！？（）「」]""
 _URL_PART = rf"{_URL_CHARACTER}|%\(\w{{1,80}}\)|[(\[]{_URL_CHARACTER}{{0,200}}+[)\]]|\{{\w{{0,80}}\}}"
 _URL = rf"(?<![a-zA-Z0-9])(?:[a-zA-Z][a-zA-Z0-9+]{{1,15}}://|www\.(?=\w)|mailto:(?=\w))(?:{_URL_PART})*(?<![.,;:!?'’…*])"
 _EMAIL = r"(?<![a-zA-Z0-9_.+-])[a-zA-Z0-9_.+-]++@[\w-]++(?:\.[\w-]++)++"
+_SUFFIX = "txt|csv|tsv|json|ya?ml|toml|ini|cfg|conf|log|xml|html?|css|js|py|sh"
+_SUFFIX += "|exe|dll|pdf|docx?|xlsx?|png|jpe?g|svg|zip|gz"
+_FILE = rf"(?:(?<![\w-])[a-zA-Z0-9_-]++)?\.(?:{_SUFFIX})\b"
+_PATH = r"(?<![\w/.~])(?:(?:~|\.\.?|/[\w.-]++)(?:/[\w.-]++)*/|[A-Z]:\\(?:[\w.-]++\\)*)[\w.-]*(?<!\.)"
+_BLOB = r"(?<![a-zA-Z0-9+/=])[a-zA-Z0-9+/=]{60,}+"  # a hash or base64
 _AUTOLINK = r"<[\w.+-]++(?:://|@)[^\s<>]++>"
 
 # One word in single stars names a parameter in documentation; anything longer or stronger is prose.
@@ -56,17 +61,20 @@ _PATTERN = re.compile(
                 _TEMPLATE,
                 _FIELD,
                 _PARAMETER,
+                _PATH,
+                _FILE,
+                _BLOB,
             ),
             rf"(?P<ordered>{_TAG}|{_PRINTF}|\{{{_SPECIFICATION}\}})",
             *(_OTHER_PERCENT, _EMPHASIS, _LINK),
         ]
     )
 )
-_HINT = re.compile(r"[%{<&`*|\[@$]|://|www\.|mailto:")
+_HINT = re.compile(r"[%{<&`*|\[@$/\\]|\.[a-z]|www\.|mailto:|\S{60}")
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
-    """Format fields, tags, entities, addresses, inline code and markup, in order and never overlapping."""
+    """Format fields, tags, entities, addresses, files, code and markup, in order and never overlapping."""
     return _find(text, 0, len(text)) if _HINT.search(text) else []
 
 

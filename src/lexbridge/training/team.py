@@ -11,6 +11,7 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
+from lexbridge.errors import InputError
 from lexbridge.training.launch import is_one_of_several
 
 
@@ -55,10 +56,14 @@ def joining(device: torch.device) -> Iterator[Team]:
         return
     if device.type == "cuda":
         device = torch.device("cuda", int(os.getenv("LOCAL_RANK", "0")))
+        if device.index >= torch.cuda.device_count():
+            raise InputError(
+                "there are more processes than GPUs; lower --nproc-per-node, or use --device cpu"
+            )
         torch.cuda.set_device(device)
     own = not dist.is_initialized()
     if own:
-        dist.init_process_group("nccl" if device.type == "cuda" else "gloo")
+        dist.init_process_group("nccl" if device.type == "cuda" and dist.is_nccl_available() else "gloo")
     try:
         yield Team(device, dist.get_rank(), dist.get_world_size())
     finally:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from lexbridge.translation.beam import Hypothesis
 
 _NEVER = -1e4
+if sys.platform == "win32":  # there CTranslate2 and torch each bring Intel's OpenMP, which would abort
+    os.environ.setdefault("KMP_DUPLICATE_LIB_OK", "True")
 
 
 def converted(model: Model, way: Way, quantization: str | None = None) -> dict[str, bytes]:
@@ -68,7 +72,11 @@ def compiled(model: Model, way: Way) -> dict[str, bytes]:
 def sees_cuda() -> bool:
     import ctranslate2
 
-    return bool(ctranslate2.get_cuda_device_count())
+    if not ctranslate2.get_cuda_device_count():  # the usual answer, and it needs no torch
+        return False
+    import torch
+
+    return torch.cuda.is_available()
 
 
 class CompiledSearch:

@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from lexbridge import progress
 from lexbridge.corpus import Corpus, CorpusLike
-from lexbridge.corpus.naming import is_tag
+from lexbridge.corpus.naming import as_tags
 from lexbridge.files import Location, read_lines
 from lexbridge.options.corpus import CorpusFileOptions
 
@@ -22,8 +22,7 @@ _LINES_AT_ONCE, _CHARACTERS_AT_ONCE = 4096, 1 << 20
 
 def facing_corpus(corpus: CorpusLike, translator: Translator, encoding: str, split: str) -> Corpus:
     """The corpus in the translator's direction, where both say which languages they have."""
-    names = translator.source_lang, translator.target_lang
-    source, target = names if all(map(is_tag, names)) else (None, None)
+    source, target = as_tags(translator.source_lang, translator.target_lang)
     return Corpus.coerce(
         corpus, CorpusFileOptions(source_lang=source, target_lang=target, encoding=encoding), split
     )

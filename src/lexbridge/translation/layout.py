@@ -10,16 +10,15 @@ from unicodedata import normalize
 import regex
 
 from lexbridge.translation.glossary import Glossary
-from lexbridge.translation.slots import Sentence
+from lexbridge.translation.slots import Sentence, capitalised
 from lexbridge.translation.spans import Parts, Reading, Span, protected
 
 _SPAN = "\ufdde"  # stands for one span while a line is cut
 _SEPARATOR = re.compile(r"([\n\t])")
-_INNER_STOP = regex.compile(r"[\p{Sentence_Terminal}…].*[\w\ufdde]")
+_STOP, _WORD_OR_SPAN = regex.compile(r"[\p{Sentence_Terminal}…]"), re.compile(rf"[\w{_SPAN}]")
 _INITIAL = re.compile(r"(?:^|\W)[^\W\d]\.\s*$")
 _LAST_CLAUSE, _LAST_SPACE = regex.compile(r"(?r)[,;:)]\s|[，、；،]"), regex.compile(r"(?r)\s")
 _LETTER = re.compile(r"[^\W\d_]")
-_DECORATION = re.compile(r"<.*>|[^\w%{]+", re.DOTALL)  # tags, emoji and marks, which are no part of speech
 
 
 def layout(text: str, reading: Reading, glossary: Glossary | None) -> list[str | Sentence]:
@@ -28,15 +27,17 @@ def layout(text: str, reading: Reading, glossary: Glossary | None) -> list[str |
         parts = protected(line, reading, glossary)
         spans = (part for part in parts if isinstance(part, Span))
         outline = "".join(part if isinstance(part, str) else _SPAN for part in parts)
-        for piece in _pieces(outline, reading):
+        # A capital would read as an initial, and stop a sentence from ending there.
+        view = "".join(p if isinstance(p, str) else "9" if p.source[-1].isdigit() else "ǂ" for p in parts)
+        for piece in _pieces(outline, view, reading):
             first, *others = piece.split(_SPAN)
             laid += _peeled([first, *(part for gap in others for part in (next(spans), gap))], reading)
     return laid
 
 
-def _pieces(outline: str, reading: Reading) -> Iterator[str]:
+def _pieces(outline: str, view: str, reading: Reading) -> Iterator[str]:
     """Sentences. One that is longer than the model has learned is cut further, or it would lose its end."""
-    for start, end in pairwise([0, *_sentence_ends(outline, reading.language), len(outline)]):
+    for start, end in pairwise([0, *_sentence_ends(outline, view, reading.language), len(outline)]):
         while end - start > reading.longest:
             window = outline, start + reading.longest // 3, start + reading.longest
             found = _LAST_CLAUSE.search(*window) or _LAST_SPACE.search(*window)
@@ -46,15 +47,19 @@ def _pieces(outline: str, reading: Reading) -> Iterator[str]:
         yield outline[start:end]
 
 
-def _sentence_ends(outline: str, language: str) -> Iterator[int]:
-    if _INNER_STOP.search(outline):
+def _sentence_ends(outline: str, view: str, language: str) -> Iterator[int]:
+    if (stop := _STOP.search(outline)) and _WORD_OR_SPAN.search(outline, stop.end()):
         from sentencex import segment
 
-        view, end = outline.replace(_SPAN, "X"), 0
+        end = 0
         for sentence in segment(re.split("[-_]", language)[0], view)[:-1]:
             end = max(end, view.find(sentence, end) + len(sentence))
             if not _INITIAL.search(outline[max(0, end - 8) : end]):
                 yield end
+
+
+def _alone(span: Span) -> str:
+    return capitalised(span.renderings[0]) if span.source[0].isupper() else span.renderings[0]
 
 
 def _peeled(parts: Parts, reading: Reading) -> list[str | Sentence]:
@@ -65,14 +70,10 @@ def _peeled(parts: Parts, reading: Reading) -> list[str | Sentence]:
     else:  # a model of digits or marks
         speaks = any(part.strip() if isinstance(part, str) else not part.hidden for part in parts)
     if not speaks:
-        return ["".join(part if isinstance(part, str) else part.renderings[0] for part in parts)]
+        return ["".join(part if isinstance(part, str) else _alone(part) for part in parts)]
 
     def outside(part: str | Span) -> bool:
-        return (
-            not part.strip()
-            if isinstance(part, str)
-            else part.is_copied and bool(_DECORATION.fullmatch(part.source))
-        )
+        return not part.strip() if isinstance(part, str) else part.is_markup
 
     inner = [place for place, part in enumerate(parts) if not outside(part)]
     head, body, tail = parts[: inner[0]], parts[inner[0] : inner[-1] + 1], parts[inner[-1] + 1 :]

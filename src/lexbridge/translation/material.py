@@ -14,7 +14,7 @@ from lexbridge.options.translation import TranslatorOptions
 from lexbridge.text.ragged import Ragged
 from lexbridge.text.tokenizer import Tokenizer
 from lexbridge.translation.batches import Pairs
-from lexbridge.translation.lexicon import Lexicon
+from lexbridge.translation.lexicon import WORD, Lexicon
 from lexbridge.translation.model import POSITIONS, Model, Shape, Side
 from lexbridge.translation.practice import practice_pairs, real_slots
 from lexbridge.translation.settings import Settings
@@ -52,9 +52,12 @@ def sample(sentences: Sequence[str]) -> Sequence[str]:
     return sentences[:: 1 + sum(map(len, sentences)) // _STUDIED_CHARACTERS]
 
 
-def lexicons(text: Text) -> tuple[Lexicon, Lexicon]:
-    links = sum(len(source) * len(target) for source, target in zip(*text, strict=True)) // 25
-    return Lexicon.both_ways(*(side[:: 1 + links // _LINKS] for side in text))
+def lexicons(text: Text, most_links: int = _LINKS) -> tuple[Lexicon, Lexicon]:
+    """From an even sample, as the memory grows with the pairs of words that meet."""
+    stride = 1 + len(text.sources) // 2000
+    few = zip(text.sources[::stride], text.targets[::stride], strict=True)
+    links = stride * sum(len(WORD.findall(source)) * len(WORD.findall(target)) for source, target in few)
+    return Lexicon.both_ways(*(side[:: 1 + links // most_links] for side in text))
 
 
 def with_practice(text: Text, lexicon: Lexicon, options: TranslatorOptions) -> Text:

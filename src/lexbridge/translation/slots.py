@@ -18,6 +18,8 @@ from lexbridge.translation.tokens import SLOTS
 _SLOT = re.compile(f"([{SLOTS}])")
 _SPACED_LETTER = regex.compile(rf"[^\W{UNSPACED}]")
 _ENDS_IN_A_NUMBER, _BEGINS_A_NUMBER = re.compile(r"\d[.,:]?$"), re.compile(r"[.,:]?\d")
+_FIRST, _LAST = regex.compile(r"\w+|\S"), regex.compile(r"(?r)\w+|\S")
+_OPENED = regex.compile(r"""(?:[(\[“„‘¿¡]|(?:^|[\s(])["']|\b\w\w?['’])$""")  # or elided, as in l'
 _BREAK = regex.compile(rf"^|\s|(?=\p{{P}}*$)|(?<=[{UNSPACED}])(?!\p{{M}})")
 
 
@@ -65,12 +67,13 @@ class Sentence(NamedTuple):
         """The numbers and terms that the model was shown, and did not get right."""
         wanted, unmet = self.wanted, set()
         given, made = Counter(NUMBER.findall(self.masked)), Counter(NUMBER.findall(output))
-        for span, times in Counter(wanted).items():
-            if _is_number(span):
-                met = made[span.source] == given[span.source]
+        for span in set(wanted):
+            if span.is_copied and (number := NUMBER.match(span.source)):  # 3e may become 3rd
+                met = made[number[0]] == given[number[0]]
             else:
                 times = sum(other.renderings == span.renderings for other in wanted)
-                met = len(occurrences(span.renderings, output)) >= times
+                found = len(occurrences(span.renderings, output))
+                met = found == times if span.is_copied else found >= times
             if not met:
                 unmet.add(span)
         return unmet
@@ -84,7 +87,7 @@ class Sentence(NamedTuple):
         for span in self.wanted:
             for start, end, rendering in reversed(occurrences(span.renderings, output)):
                 first = not start and output[0].isupper()
-                output = output[:start] + (_capitalised(rendering) if first else rendering) + output[end:]
+                output = output[:start] + (capitalised(rendering) if first else rendering) + output[end:]
         if not self.hidden and not _SLOT.search(output):
             return output
         text, places = self._placed(output)
@@ -99,7 +102,9 @@ class Sentence(NamedTuple):
             parts = split_at([output], placeholders)
             output = " ".join(" ".join(part for part in parts if isinstance(part, str)).split())
         if self.hidden:
-            shown = set(NUMBER.findall(self.masked))
+            shown = set(
+                NUMBER.findall(" ".join([self.masked, *(t for s in self.wanted for t in s.renderings)]))
+            )
             numbers = {number for span in self.hidden for number in NUMBER.findall(span.source)} - shown
             output = NUMBER.sub(lambda number: "" if number[0] in numbers else number[0], output)
         return output
@@ -135,10 +140,11 @@ class Sentence(NamedTuple):
             span, following = self.hidden[number], texts[numbers.index(number) + 1].lstrip()
             rendering = span.renderings[0]
             if not joined and not span.is_copied and (self.gaps[0] + self.hidden[0].source)[0].isupper():
-                rendering = _capitalised(rendering)
-            glued = glued or _touches(self.gaps[number][-1:], joined[-1:]) or span.source.startswith("</")
+                rendering = capitalised(rendering)
+            glued = glued or span.source.startswith("</") or bool(_OPENED.search(joined[-5:]))
+            glued = glued or _touches(span, _edge(_LAST, self.gaps[number]), _edge(_LAST, joined))
             joined += " " * (not glued or _fuse(joined, rendering)) + rendering
-            glued = _touches(self.gaps[number + 1][:1], following[:1])
+            glued = _touches(span, _edge(_FIRST, self.gaps[number + 1]), _edge(_FIRST, following))
         return joined
 
 
@@ -147,13 +153,16 @@ def _fuse(left: str, right: str) -> bool:
     return bool(_ENDS_IN_A_NUMBER.search(left[-2:]) and _BEGINS_A_NUMBER.match(right))
 
 
-def _touches(in_source: str, in_output: str) -> bool:
-    return bool(in_source.strip()) and (in_source == in_output or bool(_SPACED_LETTER.match(in_source)))
+def _touches(span: Span, in_source: str, in_output: str) -> bool:
+    """Given the word or mark on one side of a span. A tag clings to whatever word comes in its place."""
+    return bool(in_source) and (
+        in_source == in_output or (span.is_markup and bool(_SPACED_LETTER.match(in_source)))
+    )
 
 
-def _is_number(span: Span) -> bool:
-    return span.is_copied and bool(NUMBER.fullmatch(span.source))
+def _edge(pattern: regex.Pattern[str], text: str) -> str:
+    return found[0] if (found := pattern.match(text)) else ""
 
 
-def _capitalised(term: str) -> str:
+def capitalised(term: str) -> str:
     return term[0].upper() + term[1:] if term.islower() else term

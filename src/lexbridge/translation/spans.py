@@ -14,12 +14,15 @@ from lexbridge.translation.glossary import Glossary
 from lexbridge.translation.lexicon import WORD
 
 _CASED = "a-zA-Z\u00c0-\u052f"
-NUMBER = re.compile(rf"(?<![{_CASED}\d])\d+(?:[.,:]\d+)*")
+NUMBER = re.compile(rf"(?:(?<![\w-])[-−+])?(?<![{_CASED}\d])\d+(?:[.,:/–-]\d+)*")
 _DIGIT = re.compile(r"\d")
-_NUMBER_OR_CODE = re.compile(rf"(?<![{_CASED}])[{_CASED}]++\d[{_CASED}\d]*+(?:\.\d+)*|{NUMBER.pattern}")
+_NUMBER_OR_CODE = re.compile(
+    rf"(?<![{_CASED}])[{_CASED}]++\d[{_CASED}\d]*+(?:\.\d+)*|{NUMBER.pattern}[{_CASED}\d]*+(?!\ufe0f)"
+)
 _UNIT = regex.compile(rf"{WORD.pattern}|\X")
 _SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}\u20e3\u2581\ufdd0-\ufdef\p{Cs}]")
 _BEYOND_LATIN = re.compile("[©®\u2030-\U0010ffff]")
+_MARKUP = re.compile(r"<.*>|\]\(.*\)|[^\w%{]+", re.DOTALL)
 _SENTENCES_PER_RARE_MARK = 2000
 _APOSTROPHES = "'’ʼ"
 
@@ -37,6 +40,11 @@ class Span(NamedTuple):
     @property
     def is_copied(self) -> bool:
         return self.renderings == (self.source,)
+
+    @property
+    def is_markup(self) -> bool:
+        """Tags, emoji and marks, which are no part of speech."""
+        return self.is_copied and bool(_MARKUP.fullmatch(self.source))
 
 
 Found = Iterable[tuple[int, int, Span]]
@@ -114,12 +122,12 @@ def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
 
     def numbers(text: str) -> Found:
         found = _NUMBER_OR_CODE.finditer(text)
-        found = (match for match in found if match[0][0].isdigit() or match[0].lower() not in reading.words)
-        return [(*match.span(), Span.kept(match[0], hidden=False)) for match in found]
+        found = (match for match in found if NUMBER.match(match[0]) or match[0].lower() not in reading.words)
+        return [(*match.span(), Span.kept(match[0], hidden=not plain(match[0]))) for match in found]
 
     parts: Parts = [line]
     if not glossary and plain(line) and not _DIGIT.search(line) and not find_placeholders(line):
         return parts
-    for find in (placeholders, terms, unreadable, numbers):
+    for find in (placeholders, terms, numbers, unreadable):
         parts = split_at(parts, find)
     return parts

@@ -51,7 +51,11 @@ class Translating(Task):
     def validate(self, step: int) -> Figures:
         if not self._valid:
             return {}
-        tokens = sum(batch.target_tokens for batch in self._batches)
+        tokens = sum(  # one that training never saw cannot be scored
+            len(pairs.targets)
+            + int(np.isin(pairs.targets.values, self._model.ways[pairs.way].target.writable).sum())
+            for pairs in self._valid
+        )
         figures = {"valid_loss": self._learner.summed_loss(self._batches) / tokens}
         if step or self.fine_tunes:  # fresh weights would only babble, and for as long as they may
             way, pairs = self._model.ways[0], self._valid[0]

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import regex
 
 from lexbridge.options.translation import EngineOptions
 from lexbridge.translation.engine import Engine, Translation
 from lexbridge.translation.glossary import Glossary
 from lexbridge.translation.layout import layout
+from lexbridge.translation.lexicon import UNSPACED
 from lexbridge.translation.slots import Sentence
+
+_NEEDS_A_SPACE = regex.compile(rf"(?:[.,;:!?]|[^\W{UNSPACED}])[^\W{UNSPACED}]")
 
 
 def translate_texts(
@@ -60,8 +66,14 @@ def _assembled(parts: Sequence[str | list[Translation]]) -> list[Translation]:
         for rank in range(max(map(len, lists), default=1))
     )
     count = max(1, len(lists))
-    return _distinct(
-        Translation("".join(c.text for c in each), sum(c.score for c in each) / count) for each in ranks
+    return _distinct(Translation(_spaced(each), sum(c.score for c in each) / count) for each in ranks)
+
+
+def _spaced(pieces: Sequence[Translation]) -> str:
+    """Chinese has no space between sentences, and its translation may need one."""
+    texts = [piece.text for piece in pieces if piece.text]
+    return "".join(
+        texts[:1] + [" " * bool(_NEEDS_A_SPACE.match(a[-1] + b[0])) + b for a, b in pairwise(texts)]
     )
 
 

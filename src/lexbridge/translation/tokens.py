@@ -54,7 +54,8 @@ class Subwords(Vocabulary):
 
         stored = io.BytesIO()
         SentencePieceTrainer.train(
-            sentence_iterator=iter(sentences),
+            # It aborts on a very long word, and skips a sentence with its own mark for the unknown.
+            sentence_iterator=(text[:16_000].replace("▅", "_").strip() or "_" for text in sentences),
             model_writer=stored,
             model_type="bpe",
             # Every character needs a piece, and a script such as Chinese has thousands.

@@ -64,7 +64,7 @@ def train(
         folder = None
         if output is not None and is_first():
             resumes = results.is_resumable(output, results.TRANSLATOR)
-            folder = stack.enter_context(results.claim(output, overwrite or resumes))
+            folder = stack.enter_context(results.claim(output, overwrite or resumes, results.TRANSLATOR))
         splits = splits_for_training(corpus, valid, chosen, chosen.seed)
         vectors = {side: Vectors.coerce(each, None, chosen.encoding) for side, each in given.items()}
         translator, failure = _Run(splits, start, vectors, chosen, folder, overwrite, began).run()
@@ -123,7 +123,7 @@ class _Run:
         source, target = map(material.side_of, names, both, text, pairs[:2], lexicons)
         if start:
             sides = material.merged(start.sides[0], source), material.merged(start.sides[1], target)
-            return replace(start, sides=sides, compiled={}), pairs
+            return replace(start, sides=sides, beam=options.beam, compiled={}), pairs
         model = material.untrained((source, target), settings, options)
         for side, vectors in self.vectors.items():
             inputs[f"{side}_vector_coverage"] = start_from_vectors(model, side, vectors, options.seed)

@@ -176,7 +176,8 @@ class Translator:
         """Write this direction as a CTranslate2 model with its SentencePiece model, and return the files."""
         engine = self.source.engine
         if not isinstance(engine, NeuralEngine) or engine.model.shape.arch != "transformer":
-            raise InputError("CTranslate2 runs only Transformers; train with --arch transformer")
+            remedy = "train with --arch transformer" if self.model else "for its vectors, add --format text"
+            raise InputError(f"CTranslate2 runs only Transformers, and this is none; {remedy}")
         files = converted(engine.model, engine.way, "int8" if int8 else None)
         files[storage.SUBWORDS] = engine.way.source.vocabulary.to_bytes()
         paths = {Path(folder).expanduser() / name: data for name, data in sorted(files.items())}

@@ -74,7 +74,11 @@ class _Repository:
     def open(self, file: str, span: range | None = None) -> AbstractContextManager[Stream]:
         from huggingface_hub import get_token, hf_hub_url
 
-        return download(hf_hub_url(self._name, file, revision=self._revision), span, get_token())
+        try:
+            url, token = hf_hub_url(self._name, file, revision=self._revision), get_token()
+        except Exception as error:  # its types differ between versions
+            raise InputError(f"{error} Check the name and HF_TOKEN.", self._location) from None
+        return download(url, span, token)
 
     def tokenizer(self) -> Any:
         if data := self._fetch("tokenizer.json"):

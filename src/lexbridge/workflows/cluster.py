@@ -76,11 +76,17 @@ class RayPool:
         if not isinstance(argument, Vectors):
             return argument
         if id(argument) not in self._stored:
-            self._stored[id(argument)] = self._ray.put(argument)
+            try:
+                self._stored[id(argument)] = self._ray.put(argument)
+            except self._ray.exceptions.RayError as error:
+                raise InputError(
+                    f"the cluster cannot hold the vectors ({error}); lower --max-words"
+                ) from None
         return self._stored[id(argument)]
 
     def explain(self, error: BaseException) -> str:
-        if isinstance(error, self._ray.exceptions.WorkerCrashedError):
+        kinds = self._ray.exceptions
+        if isinstance(error, kinds.WorkerCrashedError | kinds.OutOfMemoryError | kinds.NodeDiedError):
             return KILLED
         return describe(getattr(error, "cause", error))
 

@@ -10,8 +10,6 @@ from lexbridge.translation.translator import Translator
 from lexbridge.workflows.alignment_set import AlignmentSet
 from lexbridge.workflows.loading import is_backward, kind_of, load, load_pair
 
-_LINES_LOOKED_AT = 200
-
 
 def load_translator(folder: Location, source: str | None = None, target: str | None = None) -> Translator:
     """The translator from `source` to `target`. An alignment glosses word by word."""

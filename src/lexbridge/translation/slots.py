@@ -19,7 +19,7 @@ _SLOT = re.compile(f"([{SLOTS}])")
 _SPACED_LETTER = regex.compile(rf"[^\W{UNSPACED}]")
 _ENDS_IN_A_NUMBER, _BEGINS_A_NUMBER = re.compile(r"\d[.,:]?$"), re.compile(r"[.,:]?\d")
 _FIRST, _LAST = regex.compile(r"\w+|\S"), regex.compile(r"(?r)\w+|\S")
-_OPENED = regex.compile(r"""(?:[(\[“„‘¿¡]|(?:^|[\s(])["']|\b\w\w?['’])$""")  # or elided, as in l'
+_OPENED = regex.compile(r"""(?:[(\[„¿¡]|(?:^|[\s(])["'“‘]|\b\w\w?['’])$""")  # or elided, as in l'
 _BREAK = regex.compile(rf"^|\s|(?=\p{{P}}*$)|(?<=[{UNSPACED}])(?!\p{{M}})")
 
 

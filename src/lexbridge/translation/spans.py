@@ -64,13 +64,11 @@ class Alphabet:
         self._known, self._readable = frozenset(known), frozenset([*known, *others])
 
     @classmethod
-    def of(cls, sentences: Sequence[str], earlier: str = "") -> Alphabet:
+    def of(cls, sentences: Sequence[str]) -> Alphabet:
         """A mark that is seen a few times is not learned, but a rare letter must not hide its word."""
         least = len(sentences) / _SENTENCES_PER_RARE_MARK
         counts = Counter("".join(sentences))
-        return cls(
-            "".join(sorted({c for c, n in counts.items() if n >= least or WORD.match(c)} | {*earlier}))
-        )
+        return cls("".join(sorted({c for c, n in counts.items() if n >= least or WORD.match(c)})))
 
     def reads(self, text: str) -> bool:
         return self._readable.issuperset(text)

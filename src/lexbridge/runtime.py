@@ -22,6 +22,11 @@ from lexbridge.options import ComputeOptions
 
 T = TypeVar("T")
 
+# torch keeps 1,024 compiled kernels in each of two caches. A search meets new shapes at every step, so they
+# fill up with over a gigabyte that is never used again.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+
 
 @dataclass(frozen=True)
 class Hardware:

@@ -70,7 +70,7 @@ _PATTERN = re.compile(
         ]
     )
 )
-_HINT = re.compile(r"[%{<&`*|\[@$/\\]|\.[a-z]|www\.|mailto:|\S{60}")
+_HINT = re.compile(r"[%{<&`*|\[@$/\\]|\.[a-z]|www\.|mailto:|(?<!\S)\S{60}")
 
 
 def find_placeholders(text: str) -> list[Placeholder]:

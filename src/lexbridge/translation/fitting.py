@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ from lexbridge.translation.task import Translating
 
 _SETTINGS = "the settings"
 _BYTES_IN_A_TOKEN = 4.5
-_CLOSING_SECONDS = 0.3
+_CLOSING_SECONDS, _LEAST_BETWEEN_VALIDATIONS = 0.3, 200
 
 
 def settled(
@@ -62,7 +63,12 @@ def budget(
     if options.unlimited and validated:
         return replace(options, validate_every=options.validate_every or min(max(round(in_a_pass), 50), 1000))
     if options.steps is None and options.epochs is None:
-        return replace(options, epochs=max(MOST_PASSES, LEAST_STEPS / in_a_pass))
+        options = replace(options, epochs=max(MOST_PASSES, LEAST_STEPS / in_a_pass))
+    if (
+        options.minutes is None and not options.validate_every
+    ):  # in a short run, ten would take most of the time
+        steps = min(options.steps or math.inf, (options.epochs or math.inf) * in_a_pass, 1e9)
+        return replace(options, validate_every=max(_LEAST_BETWEEN_VALIDATIONS, math.ceil(steps / 10)))
     return options
 
 

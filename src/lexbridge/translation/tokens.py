@@ -10,13 +10,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.vectors.threads import cores
 
 PAD, UNKNOWN, END, FORWARD, BACKWARD = range(5)  # the decoder starts from the token of its direction
 # A slot stands for text that the model must carry over unread. Unicode keeps these codes for internal use.
 SLOTS = "".join(map(chr, range(0xFDD0, 0xFDD8)))
 SPACE = "▁"  # SentencePiece's
 RESERVED = ["<pad>", "<unk>", "</s>", "<s>", "<back>", *(SPACE + slot for slot in SLOTS)]
-_BYTES = 256
+_BYTES, _FEW = 256, 5000
 _GLUE = "\ufddf"  # on a mark or clitic that is written against its neighbour
 
 
@@ -76,7 +77,9 @@ class Subwords(Vocabulary):
         return cls(stored.getvalue())
 
     def encode(self, sentences: Sequence[str]) -> list[list[int]]:
-        return [self._model.encode(sentence) for sentence in sentences]
+        threads = cores() if len(sentences) > _FEW else 1
+        encoded: list[list[int]] = self._model.encode(list(sentences), num_threads=threads)
+        return encoded
 
     def decode(self, sentences: Sequence[Sequence[int]]) -> list[str]:
         return [self._model.decode(sentence) for sentence in sentences]

@@ -89,9 +89,12 @@ def glossary(folder, source, reference, seed=0):
     there, back = Lexicon.both_ways(sources, references)
     linked = [(word, found[0][0]) for word, found in there.words.items() if found and found[0][1] >= 0.5]
     linked = [(a, b) for a, b in linked if len(a) > 3 and back.words[b][0][0] == a]
-    terms = dict(linked[row] for row in np.random.default_rng(seed).permutation(len(linked))[:200])
+    terms = dict(linked[row] for row in np.random.default_rng(int(seed)).permutation(len(linked))[:200])
+    written = Counter(word for text in references for word in re.findall(r"\w+", text)[1:])
+    forms = {word.lower(): word for word, _ in reversed(written.most_common())}
+    cased = {word: forms.get(term, term) for word, term in terms.items()}
     facts = {"terms": len(terms)}
-    for name, used in (("without", None), ("with", terms)):
+    for name, used in (("without", None), ("with", cased)):
         outputs = translator.translate(sources, glossary=used)
         pairs = zip(map(words, sources), map(words, outputs), strict=True)
         present = [terms[word] in output for text, output in pairs for word in text if word in terms]

@@ -45,7 +45,7 @@ MISBEHAVING = {
     "reverses": lambda text: " ".join(reversed(text.split())),
     "forgets": lambda text: "Something else.",
     "repeats": lambda text: f"{text} {text}",
-    "invents": lambda text: f"%d {SLOTS[5]} {text} <i> 42",
+    "invents": lambda text: f"%d {SLOTS[5]} `` {{ {text} <i> 42",
 }
 KEPT = [
     "%s",
@@ -95,7 +95,13 @@ def test_spans_come_through_exactly_once(way, kept, gaps):
     if way == "invents":  # in a sentence that has no 42 of its own, a new one is the model's business
         kept = [span for span in kept if span != "42"]
     assert {span: output.count(span) for span in kept} == dict.fromkeys(kept, 1)
-    assert "%d" not in output and "<i>" not in output and not set(output) & set(SLOTS)
+    assert (
+        "%d" not in output
+        and "<i>" not in output
+        and output.count("`") == 2
+        and output.count("{") == 1
+        and not set(output) & set(SLOTS)
+    )
     ordered = re.compile("%s|</?b>")
     assert ordered.findall(output) == ordered.findall("".join(kept))
 

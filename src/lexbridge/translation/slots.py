@@ -20,6 +20,7 @@ _SPACED_LETTER = regex.compile(rf"[^\W{UNSPACED}]")
 _ENDS_IN_A_NUMBER, _BEGINS_A_NUMBER = re.compile(r"\d[.,:]?$"), re.compile(r"[.,:]?\d")
 _FIRST, _LAST = regex.compile(r"\w+|\S"), regex.compile(r"(?r)\w+|\S")
 _OPENED = regex.compile(r"""(?:[(\[„¿¡]|(?:^|[\s(])["'“‘]|\b\w\w?['’])$""")  # or elided, as in l'
+_PAIRING = frozenset("`{}<>*|")
 _BREAK = regex.compile(rf"^|\s|(?=\p{{P}}*$)|(?<=[{UNSPACED}])(?!\p{{M}})")
 
 
@@ -101,6 +102,8 @@ class Sentence(NamedTuple):
         if placeholders(output):
             parts = split_at([output], placeholders)
             output = " ".join(" ".join(part for part in parts if isinstance(part, str)).split())
+        if strays := _PAIRING.intersection(output).difference(self.masked):  # one could pair with a span's
+            output = " ".join("".join(character for character in output if character not in strays).split())
         if self.hidden:
             shown = set(
                 NUMBER.findall(" ".join([self.masked, *(t for s in self.wanted for t in s.renderings)]))

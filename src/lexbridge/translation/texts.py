@@ -14,6 +14,7 @@ from lexbridge.translation.layout import layout
 from lexbridge.translation.lexicon import UNSPACED
 from lexbridge.translation.slots import Sentence
 
+_WIDE = 24  # of the second search for a term
 _NEEDS_A_SPACE = regex.compile(rf"(?:[.,;:!?]|[^\W{UNSPACED}])[^\W{UNSPACED}]")
 
 
@@ -33,26 +34,43 @@ def _translated(
 ) -> list[list[Translation]]:
     """The model first tries numbers and terms by itself, as that reads best. Those it fails get slots."""
     done: dict[int, list[Translation]] = {}
-    pending = dict(enumerate(sentences))
+    pending, asked = dict(enumerate(sentences)), 2 * n - 1  # some will be one text in other subwords
     while pending:
-        masked = {number: sentence.masked for number, sentence in pending.items()}
-        distinct = list(dict.fromkeys(masked.values()))
-        choosy = any(len(sentence.parts) > 1 or sentence.wanted for sentence in pending.values())
-        asked = 2 * n - 1  # some will be one text in other subwords
-        lists = engine.search(distinct, max(asked, options.beam or 1) if choosy else asked, options)
-        found = dict(zip(distinct, lists, strict=True))
-        for number, text in masked.items():
-            sentence, candidates = pending.pop(number), found[text]
-            if sentence.hidden:
-                candidates = [c for c in candidates if sentence.has_its_slots(c.text)] or candidates
-            fitting = [c for c in candidates if not sentence.unmet(c.text)] if sentence.wanted else candidates
-            if fitting:
-                done[number] = _distinct(
-                    Translation(sentence.restored(c.text), c.score) for c in fitting[:asked]
-                )[:n]
+        choosy = any(sentence.hidden or sentence.wanted for sentence in pending.values())
+        found = _searched(engine, pending, max(asked, options.beam or 1) if choosy else asked, options)
+        fitting = {number: _fitting(pending[number], listed) for number, listed in found.items()}
+        lacking = {
+            number: sentence
+            for number, sentence in pending.items()
+            if not fitting[number] and not all(span.is_copied for span in sentence.wanted)
+        }
+        for number, listed in _searched(engine, lacking, max(asked, _WIDE), options).items():
+            fitting[number] = _fitting(pending[number], listed)
+        for number, listed in fitting.items():
+            sentence = pending.pop(number)
+            if listed:
+                restored = (Translation(sentence.restored(text), score) for text, score in listed[:asked])
+                done[number] = _distinct(restored)[:n]
             else:
-                pending[number] = sentence.hiding(sentence.unmet(candidates[0].text))
+                pending[number] = sentence.hiding(sentence.unmet(found[number][0].text))
     return [done[number] for number in range(len(sentences))]
+
+
+def _searched(
+    engine: Engine, sentences: dict[int, Sentence], n: int, options: EngineOptions
+) -> dict[int, list[Translation]]:
+    """Each different sentence is searched once. Hypotheses that lose a slot count only if all do."""
+    masked = {number: sentence.masked for number, sentence in sentences.items()}
+    distinct = list(dict.fromkeys(masked.values()))
+    found = dict(zip(distinct, engine.search(distinct, n, options) if distinct else [], strict=True))
+    return {
+        number: [each for each in found[text] if sentences[number].has_its_slots(each.text)] or found[text]
+        for number, text in masked.items()
+    }
+
+
+def _fitting(sentence: Sentence, candidates: list[Translation]) -> list[Translation]:
+    return [each for each in candidates if not sentence.unmet(each.text)] if sentence.wanted else candidates
 
 
 def _assembled(parts: Sequence[str | list[Translation]]) -> list[Translation]:
@@ -65,8 +83,8 @@ def _assembled(parts: Sequence[str | list[Translation]]) -> list[Translation]:
         ]
         for rank in range(max(map(len, lists), default=1))
     )
-    count = max(1, len(lists))
-    return _distinct(Translation(_spaced(each), sum(c.score for c in each) / count) for each in ranks)
+    size = max(1, len(lists))
+    return _distinct(Translation(_spaced(each), sum(c.score for c in each) / size) for each in ranks)
 
 
 def _spaced(pieces: Sequence[Translation]) -> str:

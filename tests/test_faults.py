@@ -37,7 +37,7 @@ def inputs(tmp_path_factory):
     (folder / "pairs.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in toy.pairs(60)))
     for side, (name, vectors) in enumerate(zip("ab", language_pair(150, 12), strict=False)):
         vectors.save(folder / f"{name}.vec")
-        (folder / f"{name}.txt").write_text("\n".join(cipher.sentences(4000, side, side)))
+        (folder / f"{name}.txt").write_text("\n".join(cipher.sentences(5000, side, side)))
     return folder
 
 

@@ -26,4 +26,4 @@ def pairs(count, seed=0):
     ]
 
 
-SMALL = {"dim": 48, "heads": 2, "encoder_layers": 1, "decoder_layers": 1, "batch_tokens": 512, "threads": 1}
+SMALL = {"dim": 48, "encoder_layers": 1, "decoder_layers": 1, "batch_tokens": 512, "threads": 1}

@@ -119,7 +119,7 @@ def test_a_flag_beats_the_file_which_beats_the_preset(command, here):
         ("lookup absent s1", "no such folder"),
         ("lookup . s1", "not a result folder"),
         ("evaluate done", "name a reference"),
-        ("translate done", "invalid choice"),
+        ("interpret done", "invalid choice"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause(command, here, arguments, message):

@@ -101,7 +101,7 @@ def test_each_of_many_requests_gets_its_own_answer():
 
 @given(
     st.lists(
-        st.sampled_from(["mot " * 400, "x" * 3000, "Fini. ", "\n\n", '<a b="Fini. c d">' * 90]), max_size=12
+        st.sampled_from(["mot " * 400, "é" * 3000, "Fini. ", "\n\n", '<a b="Fini. c d">' * 90]), max_size=12
     )
 )
 def test_cutting_loses_nothing_and_splits_no_tag(parts):

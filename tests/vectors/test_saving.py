@@ -149,3 +149,8 @@ def test_damaged_native_files(tmp_path, vectors):
         for reader in (Vectors.load, read_trusted):
             with pytest.raises(InputError, match=cause):
                 reader(path)
+
+
+def test_a_binary_file_that_would_pass_for_text_is_refused(tmp_path):
+    with pytest.raises(InputError, match="cannot hold"):
+        Vectors([""], [[6.145844e16]]).save(tmp_path / "v.bin")

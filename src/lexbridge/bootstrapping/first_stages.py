@@ -29,25 +29,26 @@ from lexbridge.vectors import Vectors
 _MOST_WORDS = 50_000
 _VECTOR_SHARE, _CHOOSER_SHARE, _LEAST_MINUTES = 0.15, 0.1, 0.15  # of the time, for each language
 _CHOOSER_EPOCHS = 4
+_VECTOR_WORDS_IN_A_SECOND, _CHOOSER_WORDS_IN_A_SECOND = 500_000, 40_000  # on a slow machine
 _SURE = 0.45
 _WORDS_IN_A_ROUND = 150_000
 
 
-def _shared(options: BootstrapOptions, share: float | None = None) -> dict[str, Any]:
-    names = ("device", "threads", "seed", "encoding")
-    limit = (
-        {"minutes": max(share * options.minutes, _LEAST_MINUTES)}
-        if share and options.minutes is not None
-        else {}
-    )
-    return {name: getattr(options, name) for name in names} | limit
+def _shared(options: BootstrapOptions) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in ("device", "threads", "seed", "encoding")}
+
+
+def _budget(options: BootstrapOptions, share: float, epochs: float, slowest: float) -> dict[str, Any]:
+    """The clock is set only if the passes could take too long, as a run under it is not repeatable."""
+    minutes = None if options.minutes is None else max(share * options.minutes, _LEAST_MINUTES)
+    limit = {"minutes": minutes} if minutes and slowest > 60 * minutes else {}
+    return {"lowercase": True, "epochs": epochs, **limit, **_shared(options)}
 
 
 def vectors_of(text: Monolingual, options: BootstrapOptions) -> Vectors:
-    epochs = for_size(EmbedOptions(), text.words).epochs
-    return embed(
-        text.location, lowercase=True, max_words=_MOST_WORDS, epochs=epochs, **_shared(options, _VECTOR_SHARE)
-    )
+    epochs = for_size(EmbedOptions(), text.words).epochs or 1
+    budget = _budget(options, _VECTOR_SHARE, epochs, epochs * text.words / _VECTOR_WORDS_IN_A_SECOND)
+    return embed(text.location, max_words=_MOST_WORDS, **budget)
 
 
 def aligned(
@@ -88,8 +89,9 @@ def word_by_word(
     counted = list(map(Trigrams.count, numbered, lists))
     choosers: Sequence[Chooser] = counted
     if options.chooser == "ranking":
-        settings = {"lowercase": True, "epochs": _CHOOSER_EPOCHS, **_shared(options, _CHOOSER_SHARE)}
-        models = [train_lm(text.location, **settings) for text in texts]
+        slowest = _CHOOSER_EPOCHS * max(text.words for text in texts) / _CHOOSER_WORDS_IN_A_SECOND
+        budget = _budget(options, _CHOOSER_SHARE, _CHOOSER_EPOCHS, slowest)
+        models = [train_lm(text.location, **budget) for text in texts]
         choosers = list(map(Ranking, models, lists, (each.frequency for each in counted)))
     ways, frequency = ((0, 1), (1, 0)), [each.frequency.numpy() for each in counted]
     first = chances = [

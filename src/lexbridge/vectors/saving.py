@@ -13,7 +13,7 @@ import numpy as np
 from lexbridge.errors import InputError
 from lexbridge.files import Location, atomic_write
 from lexbridge.files.writing import COMPRESSIONS
-from lexbridge.vectors import native
+from lexbridge.vectors import binary, native
 from lexbridge.vectors.layout import SAMPLE_LINES, find_layout
 from lexbridge.vectors.rows import Matrix, row_blocks, shown
 from lexbridge.vectors.threads import ordered_map
@@ -52,6 +52,9 @@ def check_words(words: list[str], array: Matrix, format: str, location: str) -> 
         return
     if format == "binary":
         bad = next(filter(re.compile("[ \n]").search, words), None)
+        head = b"".join(_word2vec(words[:SAMPLE_LINES], array[:SAMPLE_LINES], format))
+        if bad is None and "" in words[:1] and not binary.recognises(head[:4096]):  # it would pass for text
+            bad = ""
     else:
         bad = next((w for w in words if "\n" in w or "\r" in w or w.strip(" \t") not in (w, "")), None)
         if bad is None and not _reads_back(words, array, format):

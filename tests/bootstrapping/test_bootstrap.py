@@ -63,12 +63,13 @@ def test_a_rerun_goes_on_from_the_stages_that_are_done(glossed, texts, test_file
 
 
 def test_neither_copying_nor_a_stock_sentence_is_preferred_to_translating():
-    figures = {"copies": (100, -9.5), "invents": (2, -2.5), "translates": (45, -3.4)}
+    figures = {"copies": (100, -9.5), "invents": (3.5, -3.3), "glosses": (54, -5.9)}
     merits = {
         name: merit({"round_trip_bleu": bleu, "fluency": fluency})
         for name, (bleu, fluency) in figures.items()
     }
-    assert max(merits, key=merits.get) == "translates"
+    assert max(merits, key=merits.get) == "glosses"
+    assert merit({"round_trip_bleu": 52, "fluency": -3.7}) > merit({"round_trip_bleu": 59, "fluency": -4.4})
 
 
 def test_unrelated_texts_stop_early_with_advice(command, texts, tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,7 +15,6 @@ from lexbridge.translation.scores import bleu
 from lexbridge.translation.texts import translate_texts
 
 SAMPLES = 12
-_BLEU_PER_FLUENCY = 40.0
 
 
 def judged(
@@ -41,5 +41,5 @@ def judged(
 
 
 def merit(stage: Mapping[str, Any]) -> float:
-    """Either figure alone is easily won: the first by copying, and the second by one stock sentence."""
-    return float(stage["round_trip_bleu"] + _BLEU_PER_FLUENCY * stage["fluency"])
+    """BLEU over the root of perplexity. Copying wins the first alone, and one stock sentence the second."""
+    return float(stage["round_trip_bleu"] * math.exp(stage["fluency"] / 2))

@@ -66,6 +66,8 @@ class Run:
             if trained:
                 neural = [NeuralEngine(trained.model, way) for way in trained.model.ways]
                 last = self._judged(_NETWORK, neural, glossers)
+                earlier = sum(stage["seconds"] for stage in self.stages.done)  # the loop counts every run
+                last["seconds"] = round(trained.record["metrics"]["seconds"] - earlier, 2)
                 self.record |= trained.record
                 self.record["history"]["stages"] = [last]
                 if merit(last) >= merit(kept):

@@ -11,7 +11,8 @@ from lexbridge.translation.neural import NeuralEngine
 from lexbridge.translation.translator import Translator
 
 _CHARTS = {
-    "BLEU, by greedy search": {"bleu": "validation", "round_trip_bleu": "there and back"},
+    "BLEU, by greedy search": {"bleu": "validation"},
+    "BLEU there and back, by greedy search": {"round_trip_bleu": "held out"},
     "Loss": {"loss": "training", "valid_loss": "validation"},
 }
 _MAPS, _LONGEST_MAPPED = 4, 160

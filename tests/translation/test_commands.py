@@ -40,7 +40,7 @@ def test_an_export_runs_in_bare_ctranslate2(command, trained, files, flags):
     assert command("export", trained, "-o", "out", *flags).status == 0
     pieces = sentencepiece.SentencePieceProcessor("out/sentencepiece.model")
     found = ctranslate2.Translator("out").translate_batch(
-        [pieces.encode(text, out_type=str) for text in SOURCES]
+        [pieces.encode(text, out_type=str) for text in SOURCES], beam_size=5
     )
     assert [pieces.decode(each.hypotheses[0]) for each in found] == TARGETS
     assert command("export", trained, "-o", "out").status == 2

@@ -78,7 +78,10 @@ def computing(options: ComputeOptions) -> Iterator[torch.device]:
 
 @lru_cache(maxsize=8)
 def _pool(workers: int, owner: int, process: int) -> ThreadPoolExecutor:
-    """Threads are kept, as a new one must fault in its memory and compile its kernels again."""
+    """Threads are kept, as a new one must fault in its memory and compile its kernels again.
+
+    Each calling thread and process has its own, so that nested calls cannot wait for each other.
+    """
     return ThreadPoolExecutor(workers, "lexbridge")
 
 

@@ -82,7 +82,7 @@ def sees_cuda() -> bool:
 class CompiledSearch:
     """Each core takes whole batches, which is faster than sharing out products this small."""
 
-    batch_tokens = 1280  # counted once for each hypothesis
+    batch_tokens = 640  # counted once for each hypothesis; small batches let the cores end together
 
     def __init__(self, model: Model, way: Way, precision: str, threads: int | None) -> None:
         import ctranslate2

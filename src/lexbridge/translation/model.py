@@ -15,7 +15,6 @@ from lexbridge.translation.tokens import BACKWARD, FORWARD, Vocabulary
 
 Weights = dict[str, NDArray[np.float32]]
 POSITIONS = 1024  # the most tokens on either side
-STARTS = (FORWARD, BACKWARD)
 
 
 @dataclass(frozen=True)

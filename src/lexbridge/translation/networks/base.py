@@ -16,7 +16,7 @@ HIDDEN = -1e9  # added to a score that must get no weight; unlike infinity, it m
 
 
 class Grid(NamedTuple):
-    """Rows of tokens. A row holds one sentence, or several if the network `packs`."""
+    """Rows of tokens. A row holds one sentence, or for a Transformer several."""
 
     tokens: Tensor  # (rows, length)
     owners: Tensor  # the sentence of each token, and -1 for padding
@@ -43,7 +43,6 @@ class State:
 class Network(nn.Module, ABC):
     """Outputs are scored against `output_table`, which is also the target's embeddings."""
 
-    packs = False
     low_precision = False  # whether bfloat16 makes its layers faster
     target_table: nn.Parameter
 

@@ -61,7 +61,7 @@ def attention(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None
 
 
 class Transformer(Network):
-    packs = low_precision = True
+    low_precision = True
     positions: Tensor
 
     def __init__(self, shape: Shape) -> None:

@@ -67,16 +67,20 @@ def read_link(data: Path, name: str) -> Link:
     return Link(source, target, Reranker(**reranker))
 
 
-def write(folder: Path, alignment: Alignment, trained_here: bool = False) -> None:
-    """Write into a claimed folder."""
-    manifest = {
+def headline(alignment: Alignment) -> dict[str, Any]:
+    """The languages and the verdict, for a manifest."""
+    return {
         "source_lang": alignment.source.language,
         "target_lang": alignment.target.language,
         "verdict": alignment.verdict,
         "evidence": alignment.judgement.evidence,
         "advice": alignment.judgement.advice,
-        **alignment.record,
     }
+
+
+def write(folder: Path, alignment: Alignment, trained_here: bool = False) -> None:
+    """Write into a claimed folder."""
+    manifest = headline(alignment) | alignment.record
     with results.writing(folder, KIND, VERSION, manifest, trained_here) as data:
         write_space(data, "source", alignment.source)
         write_space(data, "target", alignment.target)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexbridge import results
 from lexbridge.alignment.model import Alignment
+from lexbridge.alignment.storage import headline
 from lexbridge.bootstrapping import storage
 from lexbridge.bootstrapping.glossing import languages
 from lexbridge.dictionary import Entry
@@ -47,14 +48,8 @@ class Bootstrap(Translator):
 
     def write(self, claimed: Path, trained_here: bool = False) -> None:
         alignment = self.alignment
-        manifest = {
-            "source_lang": alignment.source.language,
-            "target_lang": alignment.target.language,
-            "verdict": alignment.verdict,
-            "evidence": alignment.judgement.evidence,
-            "advice": alignment.judgement.advice,
-            "translates_with": "network" if self.model else "word by word" if self.glossers else "alignment",
-        }
+        kept = "network" if self.model else "word by word" if self.glossers else "alignment"
+        manifest = headline(alignment) | {"translates_with": kept}
         with results.writing(
             claimed, results.BOOTSTRAP, storage.VERSION, manifest | self.record, trained_here
         ) as data:

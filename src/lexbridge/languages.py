@@ -15,6 +15,12 @@ def language_of(origin: str | None, default: str) -> str:
     return codes[0] if len(codes) == 1 else name.strip("-") or default
 
 
+def languages_of(source: str | None, target: str | None) -> tuple[str, str]:
+    """Two different names for the sides, from their files' names if those tell them apart."""
+    guessed = language_of(source, "source"), language_of(target, "target")
+    return ("source", "target") if guessed[0] == guessed[1] else guessed
+
+
 def subtags(tag: str) -> list[str]:
     """The parts of a tag such as `en-US`, `en_US` or `sr@latin`, in lower case."""
     return re.split(r"[-_@]", tag.strip().lower())

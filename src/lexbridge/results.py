@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -124,6 +124,12 @@ def claim(location: Location, overwrite: bool, trains: str | None = None) -> Ite
                     entry.unlink()
                 if created:
                     folder.rmdir()
+
+
+def claim_to_train(location: Location, overwrite: bool, kind: str | None) -> AbstractContextManager[Path]:
+    """As `claim`, but a finished result that came from checkpoints of this kind may be trained further."""
+    resumes = kind is not None and is_resumable(location, kind)
+    return claim(location, overwrite or resumes, kind)
 
 
 def holds_other_training(folder: Path) -> InputError:

@@ -17,7 +17,7 @@ from lexbridge.dictionary import Dictionary, DictionaryLike
 from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.files.reading import require_present
-from lexbridge.languages import language_of
+from lexbridge.languages import languages_of
 from lexbridge.options.alignment import AlignOptions
 from lexbridge.vectors import Vectors
 
@@ -53,9 +53,8 @@ def align(
     with ExitStack() as stack:
         folder = None
         if output is not None:
-            resumes = chosen.method == "adversarial" and results.is_resumable(output, results.ALIGNMENT)
             trains = results.ALIGNMENT if chosen.method == "adversarial" else None
-            folder = stack.enter_context(results.claim(output, overwrite or resumes, trains))
+            folder = stack.enter_context(results.claim_to_train(output, overwrite, trains))
         initial = None if init is None else _saved_map(init)
         require_present(target)  # before the source, which may take minutes to read
         source, target = (
@@ -69,9 +68,7 @@ def align(
 
 
 def _language_names(source: Vectors, target: Vectors, options: AlignOptions) -> tuple[str, str]:
-    guessed = language_of(source.origin, "source"), language_of(target.origin, "target")
-    if guessed[0] == guessed[1]:
-        guessed = "source", "target"
+    guessed = languages_of(source.origin, target.origin)
     return options.source_lang or guessed[0], options.target_lang or guessed[1]
 
 

@@ -21,7 +21,7 @@ from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.files.reading import require_present
 from lexbridge.files.writing import is_device
-from lexbridge.languages import language_of
+from lexbridge.languages import languages_of
 from lexbridge.options.bootstrap import MINUTES, BootstrapOptions
 from lexbridge.options.corpus import CorpusOptions
 from lexbridge.options.translation import NetworkOptions
@@ -51,9 +51,8 @@ def bootstrap(
     chosen = BootstrapOptions.resolve(options)
     if chosen.unlimited:
         chosen = replace(chosen, minutes=MINUTES)
-    choose(
-        chosen.of_the_network(), 1, 1
-    )  # a size that cannot be built is refused now, not after the first stages
+    # A size that cannot be built is refused now, and not after the first stages.
+    choose(chosen.of_the_network(), 1, 1)
     if is_one_of_several():
         raise InputError("bootstrap runs in one process; start it without torchrun")
     for location in (source, target):
@@ -97,9 +96,7 @@ def _resumes(place: Location, options: BootstrapOptions) -> bool:
 
 
 def _languages(source: Location, target: Location, options: BootstrapOptions) -> tuple[str, str]:
-    guessed = language_of(os.fspath(source), "source"), language_of(os.fspath(target), "target")
-    if guessed[0] == guessed[1]:
-        guessed = "source", "target"
+    guessed = languages_of(os.fspath(source), os.fspath(target))
     names = options.source_lang or guessed[0], options.target_lang or guessed[1]
     if names[0] == names[1]:
         raise InputError(f"both languages are named {names[0]}; check --source-lang and --target-lang")

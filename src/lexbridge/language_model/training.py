@@ -50,8 +50,7 @@ def train_lm(
     with ExitStack() as stack:
         folder = None
         if output is not None and is_first():
-            resumes = results.is_resumable(output, results.LANGUAGE_MODEL)
-            folder = stack.enter_context(results.claim(output, overwrite or resumes, results.LANGUAGE_MODEL))
+            folder = stack.enter_context(results.claim_to_train(output, overwrite, results.LANGUAGE_MODEL))
         text = training_text(texts, vocabulary, chosen)
         return _train(text, valid, test, folder, overwrite, chosen, began)
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexbridge.translation.model import POSITIONS, Model, Way, sinusoids
+from lexbridge.translation.model import Model, Way, sinusoids
 from lexbridge.translation.tokens import RESERVED, UNKNOWN
 from lexbridge.vectors.threads import cores
 
@@ -117,7 +117,7 @@ class CompiledSearch:
             num_hypotheses=n,
             return_scores=True,
             max_input_length=0,
-            max_decoding_length=min(self._way.limit(max(map(len, batch))), POSITIONS),
+            max_decoding_length=self._way.limit(max(map(len, batch))),
         )
 
     def _hypotheses(self, result: Any, limit: int) -> list[Hypothesis]:

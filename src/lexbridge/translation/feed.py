@@ -24,8 +24,9 @@ class Feed(ABC):
         self._settings, self._options = settings, options
         self._packs = model.shape.arch == "transformer" and not options.batch_sentences
         vocabulary = model.sides[0].vocabulary
-        splits = settings.subword_dropout and isinstance(vocabulary, Subwords)
-        self._halves = np.array(vocabulary.halves) if splits and isinstance(vocabulary, Subwords) else None
+        self._halves = None
+        if settings.subword_dropout and isinstance(vocabulary, Subwords):
+            self._halves = np.array(vocabulary.halves)
         self.round = self.taken = self.seen = 0
         self._batches: list[Batch] = []
 

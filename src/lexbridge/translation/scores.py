@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from lexbridge.languages import subtags
+
 
 @dataclass(frozen=True)
 class TranslationScores:
@@ -23,7 +25,7 @@ def _bleu_metric(language: str, lowercase: bool) -> Any:
     from sacrebleu.metrics.bleu import BLEU
 
     # sacreBLEU's own choice for Japanese needs MeCab, and it has none for other text without spaces.
-    code = language.replace("_", "-").split("-")[0].lower()
+    code = subtags(language)[0]
     tokenize = "zh" if code == "zh" else "char" if code in ("ja", "th", "lo", "km", "my") else "13a"
     return BLEU(lowercase, force=True, tokenize=tokenize)
 

@@ -63,8 +63,7 @@ def train(
     with ExitStack() as stack:
         folder = None
         if output is not None and is_first():
-            resumes = results.is_resumable(output, results.TRANSLATOR)
-            folder = stack.enter_context(results.claim(output, overwrite or resumes, results.TRANSLATOR))
+            folder = stack.enter_context(results.claim_to_train(output, overwrite, results.TRANSLATOR))
         splits = splits_for_training(corpus, valid, chosen, chosen.seed)
         vectors = {side: Vectors.coerce(each, None, chosen.encoding) for side, each in given.items()}
         translator, failure = _Run(splits, start, vectors, chosen, folder, overwrite, began).run()
@@ -138,7 +137,7 @@ class _Run:
         options, identity = self.options, self._identity()
         text = Text.of(self.splits.train, options.lowercase)
         settings = fitting.settled(text, self.start, identity, options, team, self.folder, self.overwrite)
-        inputs = {"crc32": self.splits.train.fingerprint, "dropped": dict(self.splits.dropped)}
+        inputs = {"crc32": identity["the corpus"], "dropped": dict(self.splits.dropped)}
         model, pairs = self._prepared(text, settings, inputs)
         held = Text(*(side[:_MOST_VALIDATED] for side in Text.of(self.splits.valid, options.lowercase)))
         valid, kept = material.encoded_pairs(

@@ -1,4 +1,4 @@
-"""Dropout with masks cut from one pool. Drawing fresh ones would take a third of a step on a CPU."""
+"""Dropout with masks cut from one pool. On a CPU, drawing fresh ones is slow."""
 
 from __future__ import annotations
 
@@ -25,9 +25,6 @@ class Dropout:
 
     def __call__(self, x: Tensor) -> Tensor:
         return x if self._pool is None else x * self._mask(self._pool, x)
-
-    def onto(self, residual: Tensor, x: Tensor) -> Tensor:
-        return residual + self(x)
 
 
 NO_DROPOUT = Dropout()

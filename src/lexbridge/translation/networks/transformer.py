@@ -40,12 +40,12 @@ class Layer(nn.Module):
         queries, keys, values = self.split(_norm(x), self.own)
         if state is not None and mask is None:  # one new token, which sees all before it
             keys, values = (_appended(state, f"{name}.{n}", new) for n, new in enumerate((keys, values)))
-        x = drop.onto(x, attention(queries, keys, values, mask)[0] @ self.own_out)
+        x = x + drop(attention(queries, keys, values, mask)[0] @ self.own_out)
         if state is not None:
             remembered = (state.tensors[key] for key in (f"{name}.keys", f"{name}.values", "mask"))
             mixed, state.attention = attention(self.split(_norm(x), self.query)[0], *remembered)
-            x = drop.onto(x, mixed @ self.memory_out)
-        return drop.onto(x, (_norm(x) @ self.up).relu() @ self.down)
+            x = x + drop(mixed @ self.memory_out)
+        return x + drop((_norm(x) @ self.up).relu() @ self.down)
 
 
 def _appended(state: State, name: str, new: Tensor) -> Tensor:

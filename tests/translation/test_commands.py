@@ -115,6 +115,21 @@ def test_a_catalogue_with_a_memory(command, trained, files):
     assert (files / "out.txt").read_text().splitlines()[:3] == [TARGETS[0], "As approved.", TARGETS[2]]
 
 
+def test_a_trained_translator_has_a_dictionary(command, trained):
+    def rows(*arguments):
+        return [row.split("\t")[:2] for row in command(*arguments).out.splitlines()]
+
+    assert rows("lookup", trained, "Chien", "-k", 1) == [["Chien", "dog"]]
+    assert rows("lookup", trained, "dog", "-k", 1, "--reverse") == [["dog", "chien"]]
+    assert "add --reverse" in command("lookup", trained, "dog").err
+    assert command("lookup", trained, "chien", "--retrieval", "nn").status == 2
+    mutual = dict(rows("dictionary", trained, "--mutual"))
+    assert mutual.items() >= {"chien": "dog", "chat": "cat", "rouge": "red"}.items()
+    assert ["dog", "chien"] in rows("dictionary", trained, "--from", "en")
+    assert len(rows("dictionary", trained, "--max-words", 2)) == 2
+    assert rows("dictionary", trained, "--min-confidence", 1) == []
+
+
 def test_evaluate_gives_sacrebleu_s_figures(command, trained, files):
     references = [text.replace("sees", "views").replace("The", "the") for text in TARGETS]
     (files / "t.en").write_text("\n".join(references))

@@ -5,12 +5,18 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
+from lexbridge import results
+from lexbridge.errors import InputError
+from lexbridge.options.alignment import RetrievalOptions
+
 if TYPE_CHECKING:
     from lexbridge.alignment.model import Alignment
     from lexbridge.translation.translator import Translator
 
+WITH_WORDS = "a result folder of align, align-all, train or bootstrap"
 
-def add_folder(parser: argparse.ArgumentParser, help: str = "a result folder of align or align-all") -> None:
+
+def add_folder(parser: argparse.ArgumentParser, help: str) -> None:
     parser.add_argument("folder", metavar="DIR", help=help)
     for flag, side in (("--from", "source"), ("--to", "target")):
         parser.add_argument(
@@ -30,6 +36,17 @@ def open_translator(arguments: argparse.Namespace) -> Translator:
     from lexbridge.workflows.translators import load_translator
 
     return load_translator(arguments.folder, arguments.source_lang, arguments.target_lang)
+
+
+def open_dictionary(arguments: argparse.Namespace, retrieval: str) -> Alignment | Translator:
+    """An alignment, or a trained translator for the word translations that were counted in its corpus."""
+    from lexbridge.workflows.loading import kind_of
+
+    if kind_of(arguments.folder) != results.TRANSLATOR:
+        return open_alignment(arguments)
+    if retrieval != RetrievalOptions.retrieval:
+        raise InputError("--retrieval needs word vectors, and a trained translator has none; leave it out")
+    return open_translator(arguments)
 
 
 def open_alignment(arguments: argparse.Namespace) -> Alignment:

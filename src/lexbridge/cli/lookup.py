@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from lexbridge.cli.answers import Row, add_words, answer_words
 from lexbridge.cli.arguments import add_options, chosen_options
-from lexbridge.cli.folders import add_folder, open_alignment
+from lexbridge.cli.folders import WITH_WORDS, add_folder, open_dictionary
 from lexbridge.dictionary.entries import COLUMNS
 from lexbridge.options.alignment import LookupOptions
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_folder(parser)
+    add_folder(parser, WITH_WORDS)
     add_words(parser)
     add_options(parser, LookupOptions)
 
@@ -24,22 +24,22 @@ def row_of(entry: Entry) -> Row:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from lexbridge.alignment.model import Alignment
+
     options = chosen_options(arguments, LookupOptions)
-    alignment = open_alignment(arguments)
-    own, other = (alignment.source, alignment.target)[:: -1 if options["reverse"] else 1]
+    result, reverse = open_dictionary(arguments, options["retrieval"]), options["reverse"]
+    if isinstance(result, Alignment):
+        sides = [(side.language, len(side.words)) for side in (result.source, result.target)]
+    else:
+        sides = [(side.name, len(side.frequent_words)) for side in (result.source, result.target)]
+    (own, size), (other, _) = sides[:: -1 if reverse else 1]
 
     def answer(words: list[str]) -> list[list[Row]]:
-        return [[row_of(entry) for entry in found] for found in alignment.lookup_many(words, **options)]
+        return [[row_of(entry) for entry in found] for found in result.lookup_many(words, **options)]
 
     def missing(word: str) -> str:
-        switch = "drop" if options["reverse"] else "add"
-        hint = (
-            ""
-            if other.index.find(word) is None
-            else f"; it is among the {other.language} words, so {switch} --reverse"
-        )
-        return f"{word!r} is not among the {len(own.words):,} {own.language} words{hint}"
+        opposite = bool(result.lookup(word, 1, reverse=not reverse))
+        hint = f"; it is among the {other} words, so {'drop' if reverse else 'add'} --reverse"
+        return f"{word!r} is not among the {size:,} {own} words{hint * opposite}"
 
-    return answer_words(
-        arguments, answer, COLUMNS, missing, {"verdict": alignment.verdict}, options["encoding"]
-    )
+    return answer_words(arguments, answer, COLUMNS, missing, {"verdict": result.verdict}, options["encoding"])

@@ -11,7 +11,7 @@ from lexbridge.options.report import ReportOptions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_folder(parser)
+    add_folder(parser, "a result folder")
     parser.add_argument("listed", metavar="REFERENCE", nargs="?", help="the same as --reference")
     add_output(parser, "FILE.html", "the page to write")
     parser.add_argument("--reference", metavar="DICTIONARY", help="add scores against this dictionary")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, overload
@@ -12,6 +12,7 @@ from lexbridge import results
 from lexbridge.dictionary import Entry
 from lexbridge.errors import InputError
 from lexbridge.files import Location, atomic_write, require_absent
+from lexbridge.options.alignment import DictionaryOptions, LookupOptions
 from lexbridge.options.translation import BleuOptions, TranslateOptions
 from lexbridge.translation import storage
 from lexbridge.translation.ctranslate import converted
@@ -158,6 +159,27 @@ class Translator:
     def lookup(self, word: str, k: int = 5, reverse: bool = False) -> list[Entry]:
         """The best translations of a word. There are none for an unknown word."""
         return (self.target if reverse else self.source).lookup(word, k)
+
+    def lookup_many(self, words: Iterable[str], k: int = 5, **options: Any) -> list[list[Entry]]:
+        chosen = LookupOptions.resolve({"k": k, **options})
+        return [self.lookup(word, chosen.k, chosen.reverse) for word in words]
+
+    def dictionary(self, k: int = 1, reverse: bool = False, **options: Any) -> Iterator[Entry]:
+        """Every word's translations. Also takes `mutual`, `min_confidence` and `max_words`."""
+        chosen = DictionaryOptions.resolve({"k": k, **options})
+        words = (self.target if reverse else self.source).frequent_words[: chosen.max_words]
+
+        def is_mutual(entry: Entry) -> bool:
+            return any(
+                back.translation == entry.word for back in self.lookup(entry.translation, 1, not reverse)
+            )
+
+        return (
+            entry
+            for word in words
+            for entry in self.lookup(word, 1 if chosen.mutual else chosen.k, reverse)
+            if entry.confidence >= chosen.min_confidence and (not chosen.mutual or is_mutual(entry))
+        )
 
     def evaluate(
         self, corpus: CorpusLike, *, glossary: GlossaryLike | None = None, **options: Any

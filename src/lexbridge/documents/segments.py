@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from lexbridge.documents.memory import recall
 
 Translate = Callable[[list[str]], list[str]]
 Fitted = TypeVar("Fitted", covariant=True)
@@ -47,22 +48,13 @@ def answer_all(
     segments: Sequence[Segment[Fitted]], translate: Translate, memory: Mapping[str, str] | None
 ) -> list[Answer[Fitted] | None]:
     """An answer for each segment, None where nothing fits. `translate` is called exactly once."""
-    known = {unicodedata.normalize("NFC", source): target for source, target in (memory or {}).items()}
-    recalled = [_answer(segment, _recall(segment.text, known), True) for segment in segments]
+    recalled = [_answer(segment, recall(segment.text, memory), True) for segment in segments]
     pairs = list(zip(segments, recalled, strict=True))
     wanted = dict.fromkeys(segment.text for segment, answer in pairs if not answer)
     texts = [text for text in wanted if text.strip() and not _CHOICE.search(text)]
     translations = {text: text for text in wanted if not text.strip()}
     translations.update(zip(texts, translate(texts), strict=True))
     return [answer or _answer(segment, translations.get(segment.text), False) for segment, answer in pairs]
-
-
-def _recall(text: str, known: Mapping[str, str]) -> str | None:
-    text = unicodedata.normalize("NFC", text)
-    if text in known:
-        return known[text]
-    core = text.strip()  # a corpus keeps no white space around its sentences
-    return text.replace(core, known[core], 1) if core in known else None
 
 
 def _answer(segment: Segment[Fitted], translation: str | None, from_memory: bool) -> Answer[Fitted] | None:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from queue import Queue
 from threading import Thread
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
 from lexbridge import progress
 from lexbridge.corpus import Corpus, CorpusLike
 from lexbridge.corpus.naming import as_tags
+from lexbridge.documents.memory import as_memory, recall
 from lexbridge.files import Location, read_lines
 from lexbridge.options.corpus import CorpusFileOptions
 
@@ -29,16 +30,14 @@ def facing_corpus(corpus: CorpusLike, translator: Translator, encoding: str, spl
 
 
 def remembered(memory: CorpusLike | None, translator: Translator, encoding: str) -> dict[str, str]:
-    """Of two translations of a sentence, the later is taken to be the correction."""
-    pairs = () if memory is None else facing_corpus(memory, translator, encoding, "train")
-    return {normalize("NFC", source.strip()): target.strip() for source, target in pairs}
+    return as_memory(() if memory is None else facing_corpus(memory, translator, encoding, "train"))
 
 
 def arriving(location: Location, encoding: str) -> Iterator[list[str]]:
     """As many lines as are ready: thousands from a file, and one from a program that waits for the answer."""
     queue: Queue[str | BaseException | None] = Queue(_LINES_AT_ONCE)
 
-    def read() -> None:
+    def read(_stdin: object) -> None:
         try:
             for line in read_lines(location, encoding):
                 queue.put(line)
@@ -46,7 +45,8 @@ def arriving(location: Location, encoding: str) -> Iterator[list[str]]:
         except BaseException as error:
             queue.put(error)
 
-    Thread(target=read, daemon=True).start()
+    # The thread holds on to stdin, as Python aborts if it closes that at exit in the middle of a read.
+    Thread(target=read, args=[sys.stdin], daemon=True).start()
     lines: list[str] = []
     size = 0
     while isinstance(item := queue.get(), str):
@@ -67,11 +67,8 @@ def translated_lines(
     """Runs of translated lines, each with the number that came from the memory."""
     with progress.task("Translating", shown=location != "-") as advance:
         for lines in arriving(location, encoding):
-            known = [memory.get(normalize("NFC", line.strip())) if memory else None for line in lines]
+            known = [recall(line, memory) for line in lines]
             made = iter(translate([line for line, found in zip(lines, known, strict=True) if found is None]))
-            done = [
-                next(made) if found is None else line.replace(line.strip(), found.replace("\n", " "), 1)
-                for line, found in zip(lines, known, strict=True)
-            ]
+            done = [next(made) if found is None else found.replace("\n", " ") for found in known]
             yield done, len(known) - known.count(None)
             advance(len(lines))

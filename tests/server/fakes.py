@@ -23,8 +23,12 @@ WORDS = {
 }
 
 
+class Panic(BaseException):
+    pass
+
+
 class Shouter:
-    """A text with `wait` stays in the model until `release` is set, and one with `boom` fails."""
+    """A text with `wait` stays in the model until `release` is set, and `boom` or `panic` fails."""
 
     def __init__(self, source="fr", target="en", verdict=None):
         self.source_lang, self.target_lang, self.verdict = source, target, verdict
@@ -40,6 +44,8 @@ class Shouter:
             assert self.release.wait(60)
         if any("boom" in text for text in texts):
             raise ValueError(f"cannot take {texts}")
+        if any("panic" in text for text in texts):
+            raise Panic(texts)
         return [text.upper() for text in texts]
 
     def alternatives(self, texts, n):

@@ -8,6 +8,7 @@ from libretranslatepy import LibreTranslateAPI
 from server.fakes import Shouter, serving
 
 from lexbridge.server.catalogue import Catalogue
+from lexbridge.server.replies import Refusal
 
 FORM = "application/x-www-form-urlencoded"
 
@@ -44,7 +45,7 @@ def test_every_way_to_send_the_fields(site):
     encoded = "q=%C3%A9t%C3%A9%0D%0Aa%E2%80%A8b&source=fr&target=en"
     for path, body, kind in [
         ("/translate", parts + "--b--\r\n", "multipart/form-data; boundary=b"),
-        ("/translate/", encoded, FORM),
+        ("//translate/", encoded, FORM),
         (f"/translate?{encoded}", "", "application/json"),
         ("/translate", as_json, FORM),
         ("/translate", "\ufeff" + as_json, "application/json; charset=utf-8"),
@@ -57,7 +58,20 @@ def test_every_way_to_send_the_fields(site):
 
 def test_an_offer_of_http2_is_declined_and_the_body_kept(site):
     offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AA"}
-    assert site.translate("chat", headers=offer).body == {"translatedText": "CHAT"}
+    with site.connect() as connection:
+        for headers in ({}, offer, offer, {}):
+            connection.request("POST", "/translate", "q=chat&source=fr&target=en", headers)
+            assert json.load(connection.getresponse()) == {"translatedText": "CHAT"}
+
+
+def test_a_length_of_many_digits(site):
+    assert site.ask("POST", "/detect", "q=a", Content_Length="0" * 5000 + "3").status == 200
+
+
+def test_a_form_that_is_cut_short_or_too_long(site):
+    part, path = '--b\r\nContent-Disposition: form-data; name="q"\r\n\r\nchat\r\n', "/detect"
+    for body, status in [(part + "--b--", 200), (part * 2, 400), (part * 1001 + "--b--", 400)]:
+        assert site.ask("POST", path, body, Content_Type="multipart/form-data; boundary=b").status == status
 
 
 def test_html_keeps_its_markup(site):
@@ -66,6 +80,19 @@ def test_html_keeps_its_markup(site):
         "translatedText": ['<p class="a">LE CHAT</p><script>b</script>', "<br>", "<li>UN &amp; DEUX</li>"],
         "alternatives": [[], [], []],
     }
+
+
+def test_a_pages_language_is_that_of_its_prose(site):
+    page = f"<script>{'in the house ' * 50}</script><p>le chat</p>"
+    assert (
+        site.translate(page, source="AUTO", format="html").body["translatedText"].endswith("<p>LE CHAT</p>")
+    )
+
+
+def test_a_detected_language_that_does_not_reach_the_target_is_refused(site):
+    answer = site.translate("مرحبا بالعالم", source="auto", target="fr")
+    assert answer.status == 400 and "in ar, which is not translated into fr" in answer.body["error"]
+    assert site.translate("12", source="auto", target="fr").body["detectedLanguage"]["language"] == "en"
 
 
 def test_a_text_in_the_target_language_is_left_alone(site):
@@ -80,6 +107,7 @@ def test_a_text_in_the_target_language_is_left_alone(site):
         ("THINK", "en"),
         ("العالم", "ar"),
         ("<the of and>chien", "fr"),
+        ("chien https://the.house/of/the/world `thinking`", "fr"),
         (["", "dog"], "en"),
     ],
 )
@@ -112,8 +140,13 @@ def test_a_failed_model_says_so(site):
 def test_the_first_folder_wins_a_direction_and_codes_are_matched_loosely(caplog):
     first = Shouter("fr_CA", "en")
     catalogue = Catalogue([first, Shouter("fr_CA", "en"), Shouter("en", "fr_FR")])
-    assert catalogue.translator("fr_CA", "en") is first and "named first" in caplog.text
-    assert [catalogue.code(code) for code in ("fr", "fr-fr", "EN-gb")] == ["fr_CA", "fr_FR", "en"]
+    assert catalogue.translators["fr_CA", "en"] is first and "named first" in caplog.text
+    assert catalogue.direction("fr", "EN-gb") == ("fr_CA", "en")
+    assert catalogue.direction("en", "fr") == catalogue.direction("EN", "fr-fr") == ("en", "fr_FR")
+    assert catalogue.sources_for("fr") == (["en"], ["fr_CA", "fr_FR"])
+    for source, target in [("en", "fr-BE"), ("en", "fr-CA")]:
+        with pytest.raises(Refusal):
+            catalogue.direction(source, target)
     assert catalogue.languages()[0]["name"] == "French (CA)"
 
 

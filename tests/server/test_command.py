@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from server.fakes import Site, until
 
+from lexbridge.errors import InputError
 from lexbridge.options.server import KEY_VARIABLE
 from lexbridge.server import running, sockets
 
@@ -107,6 +108,12 @@ def test_another_address_needs_a_key_or_consent(command, monkeypatch, tmp_path):
 def test_bad_options(command, options, said):
     status, _, errors = command("serve", "model", "--port", 0, *options)
     assert status == 2 and said in errors
+
+
+def test_the_api_takes_the_variable_too_and_an_empty_one_is_no_open_door(monkeypatch):
+    monkeypatch.setenv(KEY_VARIABLE, "")
+    with pytest.raises(InputError, match="empty"):
+        running.serve("model", port=0)
 
 
 def test_a_missing_extra_gives_its_command(command, monkeypatch):

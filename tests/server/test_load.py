@@ -1,15 +1,17 @@
 import asyncio
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from server.fakes import Shouter, serving
 
-from lexbridge.server import bodies
+from lexbridge.server import bodies, service
 from lexbridge.server.batching import BATCH_CHARACTERS, Batcher, Lane
-from lexbridge.server.pieces import LONGEST, cut
+from lexbridge.server.pieces import LONGEST, cut, joined
 
 
 def test_a_large_body_is_refused_before_it_arrives(site):
@@ -34,8 +36,44 @@ def test_a_body_that_never_arrives(site, monkeypatch):
     assert site.ask("POST", "/translate", Content_Length="5").status == 408
 
 
-def test_waiting_requests_share_a_batch_and_a_full_queue_refuses(caplog):
-    translator, texts = Shouter(), ["one", "secret boom", "two"]
+@pytest.mark.parametrize("offer", [b"", b"Upgrade: h2c\r\n"])
+def test_headers_that_never_arrive(site, monkeypatch, offer):
+    monkeypatch.setattr(bodies, "SECONDS_TO_SEND", 0.05)
+    start = b"GET /health HTTP/1.1\r\n" + offer
+    for sent in (b"", start, start + b"Host: localhost\r\n\r\n" + start):
+        with site.connect() as connection, suppress(ConnectionResetError, BrokenPipeError):
+            connection.send(sent)
+            while connection.sock.recv(1000):
+                pass
+
+
+def test_headers_without_end(site):
+    with pytest.raises(ConnectionError), site.connect() as connection:
+        connection.send(b"GET /health HTTP/1.1\r\nPadding: ")
+        for _ in range(50):
+            connection.send(b"x" * 1_000_000)
+
+
+def test_large_pages_let_a_small_one_through(monkeypatch):
+    release, prose_of = threading.Event(), service._prose_of
+
+    def held(pages):
+        assert len(pages[0]) < 100 or release.wait(60)
+        return prose_of(pages)
+
+    monkeypatch.setattr(service, "_prose_of", held)
+    count, page = 33, f"<!--{'x' * 60_000}-->"  # more than asyncio has threads
+    with ThreadPoolExecutor(count) as pool, serving(Shouter()) as site:
+        large = pool.map(lambda _: site.translate(page, format="html").status, range(count))
+        site.until_under_way(count)
+        assert site.translate("<p>chat", format="html").body == {"translatedText": "<p>CHAT"}
+        release.set()
+        assert set(large) == {200}
+
+
+@pytest.mark.parametrize(("text", "kind"), [("secret boom", "ValueError"), ("secret panic", "RuntimeError")])
+def test_waiting_requests_share_a_batch_and_a_full_queue_refuses(caplog, text, kind):
+    translator, texts = Shouter(), ["one", text, "two"]
     with ThreadPoolExecutor(4) as pool, serving(translator, max_queue=4) as site:
         first = pool.submit(site.translate, "wait")
         assert translator.entered.wait(60)
@@ -50,9 +88,9 @@ def test_waiting_requests_share_a_batch_and_a_full_queue_refuses(caplog):
             "ONE",
             "TWO",
         ]
-        assert sorted(translator.batches[2]) == texts
+        assert sorted(translator.batches[2]) == sorted(texts)
         assert failed.status == 500 and site.translate("more").status == 200
-    assert "ValueError" in caplog.text and "secret" not in caplog.text + failed.body["error"]
+    assert kind in caplog.text and "secret" not in caplog.text + failed.body["error"]
 
 
 @pytest.mark.parametrize("join", [list, "\n".join, " ".join])
@@ -97,6 +135,12 @@ def test_each_of_many_requests_gets_its_own_answer():
         await asyncio.gather(*map(client, range(30)))
 
     asyncio.run(clients())
+
+
+def test_chinese_is_cut_after_its_quotes_and_its_translation_gets_spaces():
+    pieces, gaps = cut("他来了。「好。」" * 700)
+    assert pieces[1].startswith("「")
+    assert joined([["He came.", "他来了。"], ["Good.", "好。"]], gaps) == ["He came. Good.", "他来了。好。"]
 
 
 @given(

@@ -45,6 +45,7 @@ def test_the_page_on_a_phone_by_keyboard(tab, site):
     page.type("text", markup)
     page.sees("translation", markup.upper())
     assert page.of("alternatives", "querySelectorAll('button').length") == 2
+    assert tab.value("getComputedStyle(alternatives.querySelector('button')).unicodeBidi") == "plaintext"
 
     page.type("word", "chat")
     until(lambda: page.of("entries") == "cat91%<b>kitty</b> from your dictionary0.50")
@@ -71,6 +72,9 @@ def test_the_page_on_a_phone_by_keyboard(tab, site):
     page.sees("detected", "Detected: Arabic")
     assert page.of("text", "matches(':dir(rtl)')") and page.of("translation", "matches(':dir(rtl)')")
     assert "failed" in page.of("warning") and page.of("swap", "disabled")
+    page.type("word", "chat")
+    page.sees("entries", "cat91%<b>kitty</b> from your dictionary0.50")
+    assert '"source":"ar"' in tab.heard("Network.requestWillBeSent")[-1]["request"]["postData"]
 
     assert all(sent["request"]["url"].startswith(site.url) for sent in tab.heard("Network.requestWillBeSent"))
     assert not tab.heard("Runtime.exceptionThrown") and not tab.heard("Log.entryAdded")

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 
 from lexbridge.cli.arguments import add_options, chosen_options
@@ -30,9 +29,7 @@ def _keys(arguments: argparse.Namespace) -> list[str]:
         if keys := [key for line in read_lines(arguments.api_key_file) if (key := line.strip())]:
             return keys
         raise InputError("holds no key; write one on each line", arguments.api_key_file)
-    if arguments.api_key is not None:
-        return [arguments.api_key]
-    return [key] if (key := os.environ.get(KEY_VARIABLE, "").strip()) else []
+    return [] if arguments.api_key is None else [arguments.api_key]
 
 
 def run(arguments: argparse.Namespace) -> int:

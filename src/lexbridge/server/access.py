@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from lexbridge.errors import InputError
-from lexbridge.options.server import ServeOptions, listed
+from lexbridge.options.server import KEY_VARIABLE, ServeOptions, listed
 from lexbridge.server.replies import Refusal
 
 # Names whose meaning no outside DNS server can change, as it does in a rebinding attack.
@@ -32,7 +32,9 @@ def _digest(key: str) -> bytes:
 class Access:
     def __init__(self, keys: Sequence[str], options: ServeOptions, loopback: bool = True) -> None:
         if not all(key.strip() for key in keys):
-            raise InputError("the API key is empty; give a long random one")
+            raise InputError(
+                f"the API key is empty; give a long random one, or unset an empty ${KEY_VARIABLE}"
+            )
         self._digests = [_digest(key) for key in keys]
         self._origins = listed(options.allow_origins)
         self._hosts = listed(options.allow_hosts)

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from lexbridge.options.server import ServeOptions
 from lexbridge.server.access import Access
 from lexbridge.server.batching import BATCH_CHARACTERS
-from lexbridge.server.bodies import read_fields
+from lexbridge.server.bodies import fields_of, read_body
 from lexbridge.server.gate import Handler
 from lexbridge.server.replies import Refusal, reply
 from lexbridge.server.schemas import Question
@@ -28,7 +28,8 @@ class Admission:
 
     def handler(self, kind: type[Q], answer: Callable[[Q], Work]) -> Handler:
         async def handle(request: Request) -> Response:
-            fields = await read_fields(request, self._options.max_bytes)
+            body = await read_body(request, self._options.max_bytes)
+            fields = fields_of(request, body)
             self._access.check_key(_key(request, fields))
             question = kind.checked(fields)
             # A place is taken only now, so that slow senders and those without a key cannot fill the queue.
@@ -36,8 +37,8 @@ class Admission:
                 raise Refusal(429, "Too many requests are waiting; try again shortly", {"Retry-After": "1"})
             self.under_way += 1
             try:
-                work = answer(question)
-                return reply(await (work if _is_small(request) else _unless_abandoned(work, request)))
+                work, small = answer(question), len(body) < BATCH_CHARACTERS
+                return reply(await (work if small else _unless_abandoned(work, request)))
             finally:
                 self.under_way -= 1
 
@@ -49,10 +50,6 @@ def _key(request: Request, fields: dict[str, Any]) -> str | None:
         return key
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else None
-
-
-def _is_small(request: Request) -> bool:
-    return int(request.headers.get("content-length", BATCH_CHARACTERS)) < BATCH_CHARACTERS
 
 
 async def _unless_abandoned(work: Work, request: Request) -> object:

@@ -38,6 +38,16 @@ class _Job:
     results: list[list[str]] = field(default_factory=list)
 
 
+def _guarded(function: Callable[..., T], *arguments: Any) -> T:
+    """A Rust library's panic is no Exception: it would stop the batches, and leave requests unanswered."""
+    try:
+        return function(*arguments)
+    except Exception:
+        raise
+    except BaseException as panic:
+        raise RuntimeError(type(panic).__name__).with_traceback(panic.__traceback__) from None
+
+
 class Batcher:
     def __init__(self) -> None:
         self.worker = ThreadPoolExecutor(1, "lexbridge-models")
@@ -46,7 +56,7 @@ class Batcher:
 
     async def call(self, function: Callable[..., T], *arguments: Any) -> T:
         """Run on the models' thread, between two batches."""
-        return await asyncio.get_running_loop().run_in_executor(self.worker, function, *arguments)
+        return await asyncio.get_running_loop().run_in_executor(self.worker, _guarded, function, *arguments)
 
     async def translate(self, lane: Lane, texts: list[str]) -> list[list[str]]:
         """Each text's translations, best first."""

@@ -21,8 +21,7 @@ _MAX_FIELDS = 1000
 logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # its warnings quote the body
 
 
-async def read_fields(request: Request, max_bytes: int) -> dict[str, Any]:
-    body = await _read_body(request, max_bytes)
+def fields_of(request: Request, body: bytes) -> dict[str, Any]:
     query, kind = request.scope["query_string"], request.headers.get("content-type", "")
     try:
         if kind.lower().startswith("multipart/"):
@@ -36,13 +35,13 @@ async def read_fields(request: Request, max_bytes: int) -> dict[str, Any]:
         raise Refusal(400, "Invalid request: the text is not UTF-8") from None
     except ValueError:
         raise Refusal(
-            400, f"Invalid request: the form is malformed, or has over {_MAX_FIELDS} fields"
+            400, f"Invalid request: the form is malformed, or has over {_MAX_FIELDS:,} fields"
         ) from None
 
 
-async def _read_body(request: Request, max_bytes: int) -> bytes:
+async def read_body(request: Request, max_bytes: int) -> bytes:
     size, chunks = 0, []
-    if int(request.headers.get("content-length", 0)) <= max_bytes:
+    if float(request.headers.get("content-length", 0)) <= max_bytes:  # int() raises on thousands of digits
         try:
             async with asyncio.timeout(SECONDS_TO_SEND):
                 async for chunk in request.stream():
@@ -74,14 +73,24 @@ def _urlencoded(data: bytes) -> list[tuple[str, str]]:
 
 def _multipart(body: bytes, kind: str) -> list[tuple[str, str]]:
     parts: list[Field] = []
+    ends: list[bool] = []
+
+    def take(part: Field) -> None:
+        parts.append(part)
+        if len(parts) > _MAX_FIELDS:
+            raise ValueError("too many fields")
+
     parser = FormParser(
         "multipart/form-data",
-        parts.append,
+        take,
         on_file=None,
+        on_end=lambda: ends.append(True),
         boundary=parse_options_header(kind)[1].get(b"boundary"),
         config={"MAX_MEMORY_FILE_SIZE": math.inf, "MAX_FIELD_SIZE": math.inf},  # nothing goes to disk
     )
     parser.write(body)
+    if body and not ends:
+        raise ValueError("the form is cut short")
     return [((part.field_name or b"").decode(), (part.value or b"").decode()) for part in parts]
 
 

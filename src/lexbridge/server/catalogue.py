@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from lexbridge.errors import InputError
+from lexbridge.languages import same_language, subtags
 from lexbridge.progress import log
 from lexbridge.server.detection import Detector
-from lexbridge.server.names import base_of, name_of
+from lexbridge.server.names import name_of
 from lexbridge.server.replies import Refusal
 
 if TYPE_CHECKING:
@@ -38,31 +41,33 @@ class Catalogue:
             words[source] = max(words.get(source, ()), translator.frequent_words, key=len)
             words[target] = max(words.get(target, ()), translator.frequent_target_words, key=len)
         self.codes = list(words)
+        self._codes_for = lru_cache(1024)(self._match)  # `auto` asks for every served code
         self.detector = Detector(words)
-        self._aliases = {base_of(code): code for code in reversed(self.codes)}
-        self._aliases |= {_folded(code): code for code in self.codes}
 
-    def code(self, asked: str) -> str:
-        """The served language that a client means: `en-US` and `EN` find `en`, and `pt` finds `pt_BR`."""
-        if asked in self.codes:
-            return asked
-        if found := self._aliases.get(_folded(asked)) or self._aliases.get(base_of(asked)):
+    def direction(self, source: str, target: str) -> tuple[str, str]:
+        """The served codes that a client means. One code twice may be no model's: the text then stays."""
+        if found := self._direction(source, target):
             return found
-        raise Refusal(400, f"{asked[:40]} is not supported; this server has {', '.join(self.codes)}")
+        raise Refusal(400, f"{source} is not translated into {target} here; /languages lists the directions")
 
-    def sources_for(self, target: str) -> list[str]:
-        if sources := [source for source, other in self.translators if other == target]:
-            return sources
+    def sources_for(self, target: str) -> tuple[list[str], list[str]]:
+        """The codes that are translated into the target, and those of its own language."""
+        reaching = {code: pair for code in self.codes if (pair := self._direction(code, target))}
+        if translated := [code for code, pair in reaching.items() if pair in self.translators]:
+            return translated, [code for code in reaching if code not in translated]
         raise Refusal(400, f"Nothing is translated into {target} here; /languages lists the directions")
 
-    def translator(self, source: str, target: str) -> Translator | None:
-        """None for a text that is in the target language already."""
-        found = self.translators.get((source, target))
-        if found is None and source != target:
-            raise Refusal(
-                400, f"{source} is not translated into {target} here; /languages lists the directions"
-            )
-        return found
+    def _direction(self, source: str, target: str) -> tuple[str, str] | None:
+        if (source, target) in self.translators:
+            return source, target
+        pairs = product(self._codes_for(source), self._codes_for(target))
+        return next((pair for pair in pairs if pair in self.translators or pair[0] == pair[1]), None)
+
+    def _match(self, asked: str) -> list[str]:
+        """Nearest first: `en-US` and `EN` find `en`, and `pt` finds `pt_BR`, but `pt-PT` does not."""
+        if found := [code for code in self.codes if same_language(asked, code)]:
+            return sorted(found, key=lambda code: (code != asked, subtags(code) != subtags(asked)))
+        raise Refusal(400, f"{asked} is not supported; this server has {', '.join(self.codes)}")
 
     def languages(self) -> list[dict[str, Any]]:
         return [
@@ -74,7 +79,3 @@ class Catalogue:
             }
             for code in self.codes
         ]
-
-
-def _folded(code: str) -> str:
-    return code.lower().replace("_", "-")

@@ -13,8 +13,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import regex
 
+from lexbridge.text.placeholders import find_placeholders
+
 _WORD = regex.compile(r"[\p{L}\p{M}]{1,30}")
-_MARKUP = regex.compile(r"<[^<>]*+>|&#?\w++;")
 _CHARACTERS_READ, _WORDS_READ = 20_000, 50
 _UNSEEN_CHARACTER = 1e-5
 _SHARE_LISTED = 0.85  # of the words in running text
@@ -25,11 +26,21 @@ def _trigrams(word: str) -> list[str]:
     return [padded[start : start + 3] for start in range(len(word) + 1)]
 
 
+def _words(text: str) -> list[str]:
+    return list(_WORD.findall(unicodedata.normalize("NFC", text.lower())))
+
+
+def _prose(text: str) -> str:
+    """Tags, addresses and code would pass for English."""
+    edges = [0, *(edge for span in find_placeholders(text) for edge in (span.start, span.end)), len(text)]
+    return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
 class _Profile:
     def __init__(self, words: Sequence[str]) -> None:
         weights: dict[str, float] = {}
         for rank, entry in enumerate(words, 2):
-            for word in _WORD.findall(entry):  # cut as a text will be, at apostrophes too
+            for word in _words(entry):  # cut as a text will be, at apostrophes too
                 weights[word] = weights.get(word, 0) + 1 / rank
         total = sum(weights.values())
         self._listed = {word: _SHARE_LISTED * weight / total for word, weight in weights.items()}
@@ -56,8 +67,7 @@ class Detector:
 
     def detect(self, texts: Iterable[str], among: Sequence[str]) -> list[tuple[str, float]]:
         """Languages with their chances in percent, likeliest first. Without a word, the first gets 0."""
-        sample = _MARKUP.sub(" ", " ".join(texts)[:_CHARACTERS_READ])
-        words = _WORD.findall(unicodedata.normalize("NFC", sample.lower()))[:_WORDS_READ]
+        words = _words(_prose(" ".join(texts)[:_CHARACTERS_READ]))[:_WORDS_READ]
         if not words:
             return [(among[0], 0.0)]
         # Words are not independent evidence, so their sum is damped.

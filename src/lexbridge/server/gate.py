@@ -33,6 +33,7 @@ class Gate:
         self._app, self._posts, self._access = app, posts, access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["path"] = "/" + scope["path"].lstrip("/")  # clients add /translate to a URL that ends in /
         request = Request(scope, receive)
         origin = request.headers.get("origin")
         try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from lexbridge.languages import subtags
 
 _TABLE = """
 af Afrikaans, am Amharic, ar Arabic, ay Aymara, az Azerbaijani, be Belarusian, bg Bulgarian, bm Bambara,
@@ -23,11 +23,6 @@ uk Ukrainian, ur Urdu, uz Uzbek, vi Vietnamese, wo Wolof, xh Xhosa, yi Yiddish, 
 _NAMES = dict(entry.split(maxsplit=1) for entry in _TABLE.strip().split(","))
 
 
-def base_of(code: str) -> str:
-    """`pt` for `pt-BR` or `pt_BR`."""
-    return re.split("[-_]", code.lower(), maxsplit=1)[0]
-
-
 def name_of(code: str) -> str:
-    name, variant = _NAMES.get(base_of(code)), code[3:]
+    name, variant = _NAMES.get(subtags(code)[0]), code[3:]
     return code if name is None else f"{name} ({variant})" if variant else name

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from itertools import pairwise
 
 from lexbridge.text.placeholders import find_placeholders
 
@@ -12,7 +13,7 @@ LONGEST = 4000
 # In order of preference: a line's end, a likely sentence's end, any space.
 _BREAKS = [
     re.compile(r"\n\s*"),
-    re.compile(r"(?<=[^\W\d]{4}[.!?؟।])\s+|(?<=[。！？])\s*"),
+    re.compile(r"(?<=[^\W\d]{4}[.!?؟।])\s+|(?<=[。！？])(?![。！？」』”）])\s*"),
     re.compile(r"\s+"),
 ]
 
@@ -26,6 +27,19 @@ def cut(text: str) -> tuple[list[str], list[str]]:
         gaps.append(text[start + end : start + after])
         start += after
     return [*pieces, text[start:]], [*gaps, ""]
+
+
+def joined(pieces: list[list[str]], gaps: list[str]) -> list[str]:
+    """A text's n-th translation is made of each piece's n-th, or its last."""
+    found = []
+    for rank in range(max(map(len, pieces))):
+        texts = [ranked[min(rank, len(ranked) - 1)] for ranked in pieces]
+        parts: list[str] = []
+        for (text, following), gap in zip(pairwise([*texts, ""]), gaps, strict=True):
+            # Chinese has no space between sentences, and its translation may need one.
+            parts += text, gap or " " * (text.endswith((".", "!", "?")) and following[:1].isalpha())
+        found.append("".join(parts))
+    return found
 
 
 def _last_break(window: str) -> tuple[int, int]:

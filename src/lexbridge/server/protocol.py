@@ -1,7 +1,7 @@
-"""Choose an HTTP parser for each connection.
+"""uvicorn's HTTP connections, with the limits on a request's headers that they lack.
 
 httptools halves a request's cost, but drops the body of one that offers an upgrade to HTTP/2, as Java's
-client does on every request. h11 reads those.
+client does on every request. h11 takes those connections over.
 """
 
 from __future__ import annotations
@@ -9,20 +9,70 @@ from __future__ import annotations
 import asyncio
 from typing import Any
 
-from uvicorn.protocols.http.auto import AutoHTTPProtocol
 from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from lexbridge.server import bodies
+
+_MAX_HEADER_BYTES = 65_536
 
 
-class Chooser(asyncio.Protocol):
-    def __init__(self, **arguments: Any) -> None:
-        self._arguments = arguments
+class _Impatient(asyncio.Protocol):
+    """Closes a connection whose next request's headers do not come, or it would stay open for ever."""
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = transport
+    cycle: Any
+    loop: asyncio.AbstractEventLoop
+    transport: asyncio.Transport
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self._timer = self.loop.call_later(bodies.SECONDS_TO_SEND, self._close_if_idle)
+
+    def on_response_complete(self) -> None:
+        self._timer.cancel()
+        self._timer = self.loop.call_later(bodies.SECONDS_TO_SEND, self._close_if_idle)
+        super().on_response_complete()  # type: ignore[misc]
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def _idle(self) -> bool:
+        return self.cycle is None or bool(self.cycle.response_complete)
+
+    def _close_if_idle(self) -> None:
+        if self._idle():
+            self.transport.close()
+
+
+class _H11Connection(_Impatient, H11Protocol):
+    pass
+
+
+class Connection(_Impatient, HttpToolsProtocol):
+    _held = 0  # bytes that have led to neither a request nor a piece of its body
 
     def data_received(self, data: bytes) -> None:
-        kind: Any = H11Protocol if b"\r\nupgrade:" in data.lower() else AutoHTTPProtocol
-        chosen = kind(**self._arguments)
-        self._transport.set_protocol(chosen)
-        chosen.connection_made(self._transport)
-        chosen.data_received(data)
+        if self._idle() and not self._held and b"\r\nupgrade:" in data.lower():
+            return self._hand_over(data)
+        self._held += len(data)
+        super().data_received(data)
+        if self._held > _MAX_HEADER_BYTES and not self.transport.is_closing():
+            self.send_400_response("The request's headers are too long.")
+
+    def on_headers_complete(self) -> None:
+        self._held = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._held = 0
+        super().on_body(body)
+
+    def _hand_over(self, data: bytes) -> None:
+        self._timer.cancel()
+        self._unset_keepalive_if_required()
+        self.connections.discard(self)
+        other = _H11Connection(self.config, self.server_state, self.app_state, self.loop)
+        self.transport.set_protocol(other)
+        other.connection_made(self.transport)
+        other.data_received(data)

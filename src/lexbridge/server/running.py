@@ -32,16 +32,22 @@ def serve(
     ready: Callable[[str, list[tuple[str, str]]], None] | None = None,
     **options: Any,
 ) -> None:
-    """Serve until SIGTERM or Ctrl-C. Once requests are taken, `ready` gets the address and the directions."""
+    """Serve until SIGTERM or Ctrl-C. Once requests are taken, `ready` gets the address and the directions.
+
+    Without `api_keys`, the key is $LEXBRIDGE_API_KEY if that is set.
+    """
     chosen = ServeOptions.resolve(options)
-    if not all(map(find_spec, ("fastapi", "uvicorn", "python_multipart"))):
+    if not all(map(find_spec, ("fastapi", "uvicorn", "httptools", "python_multipart"))):
         raise InputError("the server is an extra; install it with: pip install 'lexbridge[server]'")
     from lexbridge.server.access import Access
     from lexbridge.server.app import build_app
     from lexbridge.server.catalogue import Catalogue
 
     address = sockets.resolve(chosen.host, chosen.port)
-    access = Access([api_keys] if isinstance(api_keys, str) else api_keys, chosen, address.loopback)
+    keys = [api_keys] if isinstance(api_keys, str) else api_keys
+    if not keys and KEY_VARIABLE in os.environ:
+        keys = [os.environ[KEY_VARIABLE].strip()]  # an empty one is refused: it was meant to be a key
+    access = Access(keys, chosen, address.loopback)
     if not address.loopback and not access.needs_key:
         if not chosen.without_key:
             remedy = f"set {KEY_VARIABLE}, give --api-key-file, or add --without-key"
@@ -65,12 +71,12 @@ def serve(
 def server_for(app: ASGIApp) -> uvicorn.Server:
     import uvicorn
 
-    from lexbridge.server.protocol import Chooser
+    from lexbridge.server.protocol import Connection
 
     return uvicorn.Server(
         uvicorn.Config(
             app,
-            http=Chooser,
+            http=Connection,
             ws="none",
             lifespan="off",
             server_header=False,

@@ -41,8 +41,10 @@ class DetectQuestion(Question):
 
 
 class Directed(Question):
-    source: str = Field(description="A code from /languages, or `auto`.", examples=["fr"])
-    target: str = Field(description="One of the source language's `targets`.", examples=["en"])
+    source: str = Field(max_length=200, description="A code from /languages, or `auto`.", examples=["fr"])
+    target: str = Field(
+        max_length=200, description="One of the source language's `targets`.", examples=["en"]
+    )
 
 
 class TranslateQuestion(Directed, DetectQuestion):

@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from lexbridge.documents import translate_html
 from lexbridge.server.batching import Batcher, Lane
 from lexbridge.server.catalogue import Catalogue
-from lexbridge.server.pieces import LONGEST, cut
+from lexbridge.server.pieces import LONGEST, cut, joined
 from lexbridge.server.replies import Refusal
 from lexbridge.server.schemas import DetectQuestion, Directed, LookupQuestion, TranslateQuestion
 
 if TYPE_CHECKING:
     from lexbridge.translation.translator import Translator
 
+T = TypeVar("T")
+
+_LEAST_CONFIDENCE = 1  # percent
+_BULK_CHARACTERS = 50_000
+
 
 class Service:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue, self._batcher = catalogue, Batcher()
+        self._bulk = ThreadPoolExecutor(1, "lexbridge-bulk")
         for translator in catalogue.translators.values():  # an engine loads on its first call
             self._batcher.worker.submit(translator.translate, [*translator.frequent_words[:5], "a"]).result()
 
@@ -28,11 +36,14 @@ class Service:
         texts = question.texts
         if not texts:
             raise Refusal(400, "Invalid request: missing q parameter")
-        translator, notes = self._direction(question, texts)
+        is_html = question.format == "html"
+        prose = await self._aside(_prose_of, texts) if is_html else texts
+        translator, notes = self._direction(question, prose)
         if translator is None:
             found = [[text] for text in texts]
-        elif question.format == "html":
-            found = [[page] for page in await self._translate_html(translator, texts)]
+        elif is_html:
+            translated = await self._translate_texts(Lane(translator, 1), prose)
+            found = await self._aside(lambda pages: _filled(pages, translated), texts)
         else:
             found = await self._translate_texts(Lane(translator, 1 + max(question.alternatives, 0)), texts)
         columns: dict[str, list[Any]] = {"translatedText": [ranked[0] for ranked in found]}
@@ -46,12 +57,12 @@ class Service:
     async def detect(self, question: DetectQuestion) -> list[dict[str, Any]]:
         """Rank the served languages for a text"""
         best, *others = self._detect(question.texts, self._catalogue.codes)
-        return [best, *(other for other in others if other["confidence"] >= 1)]
+        return [best, *(other for other in others if other["confidence"] >= _LEAST_CONFIDENCE)]
 
     async def lookup(self, question: LookupQuestion) -> dict[str, Any]:
         """Look up a word's translations"""
         word = question.q.strip()
-        translator, notes = self._direction(question, [word], maybe_target=False)
+        translator, notes = self._direction(question, [word], is_word=True)
         entries = await self._batcher.call(translator.lookup, word, question.k) if translator else []
         rows = [
             {
@@ -69,50 +80,58 @@ class Service:
         return [{"language": code, "confidence": confidence} for code, confidence in ranked]
 
     def _direction(
-        self, question: Directed, texts: list[str], maybe_target: bool = True
+        self, question: Directed, texts: list[str], is_word: bool = False
     ) -> tuple[Translator | None, dict[str, Any]]:
-        """The translator, and what the client must be told about that choice."""
-        catalogue = self._catalogue
+        """The translator, or None for a text in the target language, and what to tell the client."""
         notes: dict[str, Any] = {}
-        target = catalogue.code(question.target)
-        if question.source == "auto":
-            among = catalogue.sources_for(target) + ([target] if maybe_target else [])
-            notes["detectedLanguage"] = self._detect(texts, among)[0]
+        source = question.source
+        if source.lower() == "auto":
+            notes["detectedLanguage"] = self._source_of(texts, question.target, is_word)
             source = notes["detectedLanguage"]["language"]
-        else:
-            source = catalogue.code(question.source)
-        if warning := catalogue.warnings.get((source, target)):
+        pair = self._catalogue.direction(source, question.target)
+        if warning := self._catalogue.warnings.get(pair):
             notes["warning"] = warning
-        return catalogue.translator(source, target), notes
+        return self._catalogue.translators.get(pair), notes
+
+    def _source_of(self, texts: list[str], target: str, is_word: bool) -> dict[str, Any]:
+        """The likeliest language that reaches the target, unless the text is clearly in another."""
+        translated, own = self._catalogue.sources_for(target)
+        if is_word:
+            return self._detect(texts, translated)[0]
+        usable = translated + own
+        ranked = self._detect(texts, list(dict.fromkeys(usable + self._catalogue.codes)))
+        best = next(found for found in ranked if found["language"] in usable)
+        if best is not ranked[0] and best["confidence"] < _LEAST_CONFIDENCE:
+            cause = f"The text seems to be in {ranked[0]['language']}, which is not translated into {target}"
+            raise Refusal(400, f"{cause} here; if it is not, name its language")
+        return best
 
     async def _translate_texts(self, lane: Lane, texts: list[str]) -> list[list[str]]:
         if all(len(text) <= LONGEST for text in texts):
             return await self._batcher.translate(lane, texts)
-        cuts = await asyncio.to_thread(lambda: [cut(text) for text in texts])
+        cuts = await self._aside(lambda long: list(map(cut, long)), texts)
         found = iter(await self._batcher.translate(lane, [piece for pieces, _ in cuts for piece in pieces]))
-        return [_joined(list(islice(found, len(gaps))), gaps) for _, gaps in cuts]
+        return [joined(list(islice(found, len(gaps))), gaps) for _, gaps in cuts]
 
-    async def _translate_html(self, translator: Translator, pages: list[str]) -> list[str]:
-        """One pass collects the texts and a second fills them in, so no thread waits for the model."""
-        from lexbridge.documents import translate_html
-
-        async def passing(translate: Callable[[list[str]], list[str]]) -> list[str]:
-            return await asyncio.to_thread(lambda: [translate_html(page, translate) for page in pages])
-
-        wanted: list[str] = []
-
-        def collect(texts: list[str]) -> list[str]:
-            wanted.extend(texts)
-            return texts
-
-        await passing(collect)
-        found = iter(await self._translate_texts(Lane(translator, 1), wanted))
-        return await passing(lambda texts: [next(found)[0] for _ in texts])
+    async def _aside(self, work: Callable[[list[str]], T], texts: list[str]) -> T:
+        """Large requests take turns on one thread, or a few would hold every thread, and much memory."""
+        large = sum(map(len, texts)) + len(texts) > _BULK_CHARACTERS
+        return await asyncio.get_running_loop().run_in_executor(self._bulk if large else None, work, texts)
 
 
-def _joined(pieces: list[list[str]], gaps: list[str]) -> list[str]:
-    """A text's n-th translation is made of each piece's n-th, or its last."""
-    return [
-        "".join(ranked[min(rank, len(ranked) - 1)] + gap for ranked, gap in zip(pieces, gaps, strict=True))
-        for rank in range(max(map(len, pieces)))
-    ]
+def _prose_of(pages: list[str]) -> list[str]:
+    """One pass collects the texts and a second fills them in, so no thread waits for the model."""
+    prose: list[str] = []
+
+    def collect(texts: list[str]) -> list[str]:
+        prose.extend(texts)
+        return texts
+
+    for page in pages:
+        translate_html(page, collect)
+    return prose
+
+
+def _filled(pages: list[str], translated: list[list[str]]) -> list[list[str]]:
+    found = iter(translated)
+    return [[translate_html(page, lambda texts: [next(found)[0] for _ in texts])] for page in pages]

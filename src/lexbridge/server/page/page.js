@@ -41,7 +41,7 @@ function live(path, question, show) {
     if (!fields.q.trim()) return show({});
     timer = setTimeout(async () => {
       const direction = { source: source.value, target: target.value };
-      const answer = await ask(path, { ...fields, ...direction }, signal).catch(error => ({ error }));
+      const answer = await ask(path, { ...direction, ...fields }, signal).catch(error => ({ error }));
       if (signal.aborted) return;
       show(answer);
       if (answer.error?.status === 429) refresh(RETRY_MILLISECONDS);
@@ -94,7 +94,8 @@ async function copy() {
 
 const lookUp = live(
   "lookup",
-  () => ({ q: word.value }),
+  // A whole text tells its language better than one word does.
+  () => ({ q: word.value, source: offers(from(), target.value) ? from() : source.value }),
   ({ translations, error }) => {
     const rows = translations ?? [];
     $("word-note").textContent = error?.message ?? (translations?.length === 0 ? "This word is not known." : "");

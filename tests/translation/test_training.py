@@ -8,7 +8,7 @@ import torch
 import toy
 
 import lexbridge as lb
-from lexbridge.translation import networks
+from lexbridge.translation import learner, networks
 from lexbridge.translation.lexicon import Lexicon
 from lexbridge.translation.practice import real_slots
 from lexbridge.translation.tokens import SLOTS, Subwords, Words
@@ -198,3 +198,21 @@ def test_two_processes_train_one_model(tmp_path):
 def test_on_cuda(arch):
     translator = lb.train(toy.pairs(2000), arch=arch, steps=300, device="cuda", **QUICK)
     assert translator.evaluate(toy.pairs(50, 9), device="cuda").bleu > 70
+
+
+def test_gradients_are_clipped_only_once_the_processes_have_added_them_up(monkeypatch):
+    lengths, backward = [], learner.Learner.backward
+
+    def note(weights):
+        lengths.append(float(torch.cat([weight.grad.flatten() for weight in weights]).norm()))
+
+    def noting(self, *arguments):
+        loss = backward(self, *arguments)
+        note(self.network.parameters())
+        self.optimizers[0].register_step_post_hook(lambda *_: note(self.network.parameters()))
+        return loss
+
+    monkeypatch.setattr(learner, "_LONGEST_GRADIENT", 0.01)
+    monkeypatch.setattr(learner.Learner, "backward", noting)
+    lb.train(PAIRS, arch="gru", steps=1, valid_size=0, **QUICK)
+    assert lengths[0] > 0.1 and lengths[1] == pytest.approx(0.01, rel=1e-3)

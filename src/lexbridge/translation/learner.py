@@ -58,6 +58,12 @@ class Learner:
         for columns, rows in zip(self._columns, self._writable, strict=True):
             columns[rows] = torch.arange(len(rows), device=team.device)
         self.optimizers = self._optimizers(settings)
+        if not self.network.low_precision:
+            self.optimizers[0].register_step_pre_hook(self._clip)
+
+    def _clip(self, *_: object) -> None:
+        """Recurrent gradients can explode. They are cut just before the update, once a team has added them up."""
+        torch.nn.utils.clip_grad_norm_(self._weights, _LONGEST_GRADIENT)
 
     def _optimizers(self, settings: Settings) -> list[Optimizer]:
         rate, decay, kind = settings.learning_rate, settings.weight_decay, self._options.optimizer
@@ -101,8 +107,6 @@ class Learner:
             for _, gradients in done[1:]:
                 weight.grad += gradients[number]
             weight.grad *= scale
-        if not self.network.low_precision:  # recurrent gradients can explode
-            torch.nn.utils.clip_grad_norm_(self._weights, _LONGEST_GRADIENT)
         return sum((loss for loss, _ in done), self._weights[0].new_zeros(())) * scale
 
     def summed_loss(self, batches: list[Batch]) -> float:

@@ -14,16 +14,13 @@ from lexbridge.bootstrapping.choosers import Chooser, Ranking, Trigrams
 from lexbridge.bootstrapping.monolingual import Monolingual, Wordlist
 from lexbridge.bootstrapping.table import Table, first_chances, reestimated
 from lexbridge.bootstrapping.word_by_word import WordByWord
-from lexbridge.corpus import Corpus
 from lexbridge.dictionary import Dictionary
 from lexbridge.embedding.settings import for_size
 from lexbridge.embedding.training import embed
 from lexbridge.language_model.training import train_lm
 from lexbridge.options.bootstrap import BootstrapOptions
 from lexbridge.options.embedding import EmbedOptions
-from lexbridge.translation import material
 from lexbridge.translation.lexicon import Lexicon
-from lexbridge.translation.material import Text
 from lexbridge.vectors import Vectors
 
 _MOST_WORDS = 50_000
@@ -55,15 +52,14 @@ def aligned(
     vectors: Sequence[Vectors],
     texts: Sequence[Monolingual],
     dictionary: Dictionary | None,
-    parallel: Corpus | None,
+    lexicons: Sequence[Lexicon],
     options: BootstrapOptions,
 ) -> Alignment:
     """Words that the parallel sentences link both ways guide the map, but only the user's count as given."""
     known = list(dictionary or ())
-    if parallel:
-        there, back = (_surest(lexicon) for lexicon in material.lexicons(Text.of(parallel, True)))
-        words = [set(each.words) for each in vectors]
-        known += [(a, b) for a, b in there.items() if back.get(b) == a and a in words[0] and b in words[1]]
+    there, back = map(_surest, lexicons)
+    words = [set(each.words) for each in vectors]
+    known += [(a, b) for a, b in there.items() if back.get(b) == a and a in words[0] and b in words[1]]
     pairs = Dictionary(known, dictionary.origin, dictionary.induced) if dictionary else Dictionary(known)
     names: dict[str, Any] = {"source_lang": texts[0].language, "target_lang": texts[1].language}
     found = align(
@@ -77,10 +73,9 @@ def _surest(lexicon: Lexicon) -> dict[str, str]:
 
 
 def word_by_word(
-    alignment: Alignment, texts: Sequence[Monolingual], parallel: Corpus | None, options: BootstrapOptions
+    alignment: Alignment, texts: Sequence[Monolingual], lexicons: Sequence[Lexicon], options: BootstrapOptions
 ) -> Iterator[list[WordByWord]]:
     """The two translators, and then the same after each round of estimating their tables again."""
-    lexicons = material.lexicons(Text.of(parallel, True)) if parallel else (Lexicon({}), Lexicon({}))
     lists = []
     for side, space in enumerate((alignment.source, alignment.target)):
         given = [pair[side] for pair in alignment.given]

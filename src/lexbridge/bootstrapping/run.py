@@ -6,6 +6,7 @@ import time
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ from lexbridge.progress import log
 from lexbridge.training.team import Team
 from lexbridge.translation import material
 from lexbridge.translation.engine import Engine
+from lexbridge.translation.lexicon import Lexicon
 from lexbridge.translation.material import Text
 from lexbridge.translation.neural import NeuralEngine
 from lexbridge.vectors import Vectors
@@ -88,6 +90,13 @@ class Run:
         samples = [[sentence, ""] for sentence in self.texts[0].held_out[:SAMPLES]]
         return self.record | {"options": self.options.record(), "inputs": inputs, "samples": samples}
 
+    @cached_property
+    def _lexicons(self) -> tuple[Lexicon, Lexicon]:
+        """Of the parallel sentences."""
+        return (
+            material.lexicons(Text.of(self.parallel, True)) if self.parallel else (Lexicon({}), Lexicon({}))
+        )
+
     def _left(self, share: float = 1.0) -> float:
         minutes = self.options.minutes
         return float("inf") if minutes is None else 60 * minutes * share - self.stages.seconds
@@ -114,7 +123,7 @@ class Run:
         if self.stages.has(_ALIGNED):
             return Alignment.load(place)
         vectors = [self._vectors(*each) for each in zip(self.texts, ("source", "target"), strict=True)]
-        alignment = first_stages.aligned(vectors, self.texts, self.dictionary, self.parallel, self.options)
+        alignment = first_stages.aligned(vectors, self.texts, self.dictionary, self._lexicons, self.options)
         if alignment.verdict != "good":
             alignment = first_stages.with_advice_on_texts(alignment, self.texts)
         alignment.save(place, overwrite=True)
@@ -130,7 +139,7 @@ class Run:
         plain: list[dict[str, Any]] = []
         rounds: list[tuple[dict[str, Any], list[WordByWord]]] = []
         for number, glossers in enumerate(
-            first_stages.word_by_word(alignment, self.texts, self.parallel, self.options)
+            first_stages.word_by_word(alignment, self.texts, self._lexicons, self.options)
         ):
             if not number:
                 plain.append(

@@ -12,6 +12,7 @@ import regex
 from numpy.typing import NDArray
 
 from lexbridge.dictionary import Entry
+from lexbridge.text.encoded import Ids
 from lexbridge.text.ragged import Ragged
 from lexbridge.text.tokenizer import Tokenizer
 
@@ -30,18 +31,35 @@ class Links(NamedTuple):
     count: NDArray[Any]  # type: ignore[assignment]
 
 
+def _cells(sources: Ragged, targets: Ragged) -> tuple[tuple[Ids, Ids], NDArray[np.float32]]:
+    """For every two words that meet in a pair: their places in the two texts, and the diagonal's prior."""
+    source_lengths, target_lengths = sources.lengths.astype(np.int32), targets.lengths.astype(np.int32)
+    sizes = source_lengths * target_lengths
+
+    def spread(values: NDArray[Any]) -> Ids:
+        return np.repeat(values.astype(np.int32), sizes)
+
+    within = np.arange(sizes.sum(), dtype=np.int32) - spread(sizes.cumsum() - sizes)
+    left, right = np.divmod(within, spread(target_lengths))
+    gap = (left + 0.5) / spread(source_lengths) - (right + 0.5) / spread(target_lengths)
+    prior = np.exp(-_TENSION * np.abs(gap), dtype=np.float32)
+    return (left + spread(sources.starts), right + spread(targets.starts)), prior
+
+
+def _kinds(left: Ids, right: Ids) -> tuple[tuple[NDArray[np.int64], NDArray[np.int64]], NDArray[np.int32]]:
+    """The distinct pairs of words in order, and the number of each cell's. Hashing needs no sort of the cells."""
+    import pyarrow
+
+    width = int(right.max(initial=0)) + 1
+    found = pyarrow.array(left * np.int64(width) + right).dictionary_encode()
+    kinds, ranks = np.unique(found.dictionary.to_numpy(), return_inverse=True)
+    return np.divmod(kinds, width), ranks.astype(np.int32)[found.indices.to_numpy()]
+
+
 def count_links(sources: Ragged, targets: Ragged) -> Links:
     """Both directions are learned together, and a link counts as far as they agree (Liang et al. 2006)."""
-    cells = sources.lengths * targets.lengths
-    pair = np.repeat(np.arange(len(cells)), cells)
-    left, right = np.divmod(np.arange(len(pair)) - (cells.cumsum() - cells)[pair], targets.lengths[pair])
-    gap = (left + 0.5) / sources.lengths[pair] - (right + 0.5) / targets.lengths[pair]
-    prior = np.exp(-_TENSION * np.abs(gap), dtype=np.float32)
-    places = left + sources.starts[pair], right + targets.starts[pair]
-    width = int(targets.values.max(initial=0)) + 1
-    keys = sources.values[places[0]].astype(np.int64) * width + targets.values[places[1]]
-    kinds, kind = np.unique(keys, return_inverse=True)
-    words = np.divmod(kinds, width)
+    places, prior = _cells(sources, targets)
+    words, kind = _kinds(sources.values[places[0]], targets.values[places[1]])
     counts = np.bincount(kind, prior)
     for _ in range(_ROUNDS):
         agreed = np.ones_like(prior)

@@ -100,6 +100,18 @@ def test_the_model_puts_placeholders_and_terms_where_they_belong(translator):
     )
 
 
+def test_capitals_are_read_as_the_usual_words(translator):
+    texts = [
+        "LE {Animal} ROUGE VOIT LE CHAT.",
+        "Le Chien Rouge Voit Le Chat.",
+        "Le CHIEN rouge voit le chat.",
+    ]
+    assert translator.translate(texts) == [
+        "THE RED {Animal} SEES THE CAT.",
+        *["The red dog sees the cat."] * 2,
+    ]
+
+
 def test_a_catalogue_with_a_memory(command, trained, files):
     header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\nLanguage: en\\n"\n'
     (files / "in.po").write_text(header + "".join(f'\nmsgid "{text}"\nmsgstr ""\n' for text in SOURCES[:2]))

@@ -148,6 +148,23 @@ def test_a_sentence_may_end_in_a_span(ending):
     assert translate(f"It was {ending}. Try again.", lambda text: f"[{text}]").count("[") == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('"A dog runs."', '"X"'),
+        ("(A dog runs. A cat sits.)", "(X X)"),
+        ('  - "A dog (a big one) runs".', '  - "X".'),
+        ("- " * 3000 + "A dog", "- " * 3000 + "X"),
+        ("(a) or (b)", "X"),
+        ("- %s", "- %s"),
+    ],
+)
+def test_marks_around_a_sentence_go_round_the_model(text, expected):
+    engine = Fake(lambda _: "X")
+    engine.reading = Reading("en", None, 80)
+    assert translate_texts(engine, [text], 1, None, EngineOptions())[0][0].text == expected
+
+
 def test_spacing_follows_the_output_s_script_and_marks():
     engine = Fake(lambda _: "It runs.")
     engine.reading = Reading("zh", None, 80)
@@ -183,3 +200,8 @@ def test_glossary_terms_appear_as_given(text, terms, expected):
 def test_a_lower_hypothesis_that_has_the_term_is_preferred_to_a_slot():
     ways = [lambda _: "un toutou court", lambda _: "un clebs court vite"]
     assert translate("a dog runs", *ways, terms=[("dog", "chien"), ("dog", "clebs")]) == "un clebs court vite"
+
+
+def test_a_wide_space_after_an_initial_does_not_crash_the_sentence_splitter():
+    text = "Un chien ?Oui K\u00a0.-,)' court"
+    assert "".join(translate(text, same).split()) == "".join(text.split())

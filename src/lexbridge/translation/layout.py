@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 import regex
 
+from lexbridge.languages import subtags
 from lexbridge.translation.glossary import Glossary
 from lexbridge.translation.slots import Sentence, capitalised
 from lexbridge.translation.spans import Parts, Reading, Span, protected
@@ -18,6 +19,8 @@ _SEPARATOR = re.compile(r"([\n\t])")
 _STOP, _WORD_OR_SPAN = regex.compile(r"[\p{Sentence_Terminal}…]"), re.compile(rf"[\w{_SPAN}]")
 _INITIAL = re.compile(r"(?:^|\W)[^\W\d]\.\s*$")
 _LAST_CLAUSE, _LAST_SPACE = regex.compile(r"(?r)[,;:)]\s|[，、；،]"), regex.compile(r"(?r)\s")
+# A list's dash, or marks around a whole sentence. A model that has seldom seen them there loses or moves them.
+_FRAMED = re.compile(r'\s*(?:(?:[-–—]\s+)++(.+)|(?:\(([^()]+)\)|\[([^][]+)\]|"([^"]+)")\.?\s*)')
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -38,6 +41,12 @@ def layout(text: str, reading: Reading, glossary: Glossary | None) -> list[str |
 def _pieces(outline: str, view: str, reading: Reading) -> Iterator[str]:
     """Sentences. One that is longer than the model has learned is cut further, or it would lose its end."""
     for start, end in pairwise([0, *_sentence_ends(outline, view, reading.language), len(outline)]):
+        if (framed := _FRAMED.fullmatch(outline, start, end)) and _LETTER.search(outline, start, end):
+            first, last = framed.span(framed.lastindex or 0)
+            yield outline[start:first]
+            yield from _pieces(outline[first:last], view[first:last], reading)
+            yield outline[last:end]
+            continue
         while end - start > reading.longest:
             window = outline, start + reading.longest // 3, start + reading.longest
             found = _LAST_CLAUSE.search(*window) or _LAST_SPACE.search(*window)
@@ -51,8 +60,8 @@ def _sentence_ends(outline: str, view: str, language: str) -> Iterator[int]:
     if (stop := _STOP.search(outline)) and _WORD_OR_SPAN.search(outline, stop.end()):
         from sentencex import segment
 
-        end = 0
-        for sentence in segment(re.split("[-_]", language)[0], view)[:-1]:
+        end, view = 0, re.sub(r"\s", " ", view)  # sentencex panics on a wider space after an initial
+        for sentence in segment(subtags(language)[0], view)[:-1]:
             end = max(end, view.find(sentence, end) + len(sentence))
             if not _INITIAL.search(outline[max(0, end - 8) : end]):
                 yield end

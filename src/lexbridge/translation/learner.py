@@ -62,7 +62,7 @@ class Learner:
             self.optimizers[0].register_step_pre_hook(self._clip)
 
     def _clip(self, *_: object) -> None:
-        """Recurrent gradients can explode. They are cut just before the update, once a team has added them up."""
+        """Recurrent gradients can explode. They are cut at the update, once a team has added them up."""
         torch.nn.utils.clip_grad_norm_(self._weights, _LONGEST_GRADIENT)
 
     def _optimizers(self, settings: Settings) -> list[Optimizer]:

@@ -47,7 +47,7 @@ def _cells(sources: Ragged, targets: Ragged) -> tuple[tuple[Ids, Ids], NDArray[n
 
 
 def _kinds(left: Ids, right: Ids) -> tuple[tuple[NDArray[np.int64], NDArray[np.int64]], NDArray[np.int32]]:
-    """The distinct pairs of words in order, and the number of each cell's. Hashing needs no sort of the cells."""
+    """The distinct pairs of words in order, and the number of each cell's. Hashing spares a sort."""
     import pyarrow
 
     width = int(right.max(initial=0)) + 1

@@ -14,6 +14,7 @@ from lexbridge.options.translation import TranslatorOptions
 from lexbridge.text.ragged import Ragged
 from lexbridge.text.tokenizer import Tokenizer
 from lexbridge.translation.batches import Pairs
+from lexbridge.translation.casing import usual_forms
 from lexbridge.translation.lexicon import WORD, Lexicon
 from lexbridge.translation.model import POSITIONS, Model, Shape, Side
 from lexbridge.translation.practice import practice_pairs, real_slots
@@ -105,7 +106,9 @@ def side_of(
     )
     characters = Alphabet.of(studied).characters
     mean = round(float(encoded.lengths.mean()), 2)
-    return Side(language, vocabulary, [END, *writable], characters, int(longest), mean, lexicon)
+    return Side(
+        language, vocabulary, [END, *writable], characters, int(longest), mean, lexicon, usual_forms(studied)
+    )
 
 
 def merged(earlier: Side, new: Side) -> Side:
@@ -115,6 +118,7 @@ def merged(earlier: Side, new: Side) -> Side:
         writable=[END, *sorted({*earlier.writable[1:], *new.writable[1:]})],
         characters="".join(sorted({*earlier.characters, *new.characters})),
         longest=max(earlier.longest, new.longest),
+        forms=list(dict.fromkeys([*earlier.forms, *new.forms])),
         lexicon=Lexicon(
             earlier.lexicon.words | {w: found for w, found in new.lexicon.words.items() if found}
         ),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ class Side:
     longest: int  # characters in all but its longest sentences
     mean_tokens: float
     lexicon: Lexicon
+    forms: Sequence[str] = ()  # its words in their usual case
 
     @property
     def reading(self) -> Reading:

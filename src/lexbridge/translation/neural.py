@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from lexbridge.errors import InputError
 from lexbridge.options.translation import EngineOptions
 from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.translation.casing import Casing, in_capitals
 from lexbridge.translation.ctranslate import CompiledSearch, sees_cuda
 from lexbridge.translation.engine import Translation
 from lexbridge.translation.model import POSITIONS, Model, Way
@@ -27,6 +28,10 @@ class NeuralEngine:
     def reading(self) -> Reading:
         return self.way.source.reading
 
+    @cached_property
+    def _casing(self) -> Casing:
+        return Casing(() if self.model.lowercase else self.way.source.forms)
+
     def encode(self, sentences: Sequence[str]) -> list[list[int]]:
         alphabet, plain = self.reading.alphabet, Tokenizer(self.model.lowercase).plain
         assert alphabet is not None
@@ -36,6 +41,18 @@ class NeuralEngine:
         return encoded
 
     def search(self, sentences: Sequence[str], n: int, options: EngineOptions) -> list[list[Translation]]:
+        read = [(text, False) if text[1:].islower() else self._casing.read(text) for text in sentences]
+        found, dotted = self._found([text for text, _ in read], n, options), self._has_dotted_capital
+        return [
+            [Translation(in_capitals(text, dotted), score) for text, score in listed] if shouted else listed
+            for listed, (_, shouted) in zip(found, read, strict=True)
+        ]
+
+    @cached_property
+    def _has_dotted_capital(self) -> bool:
+        return sum("ı" in form for form in self.way.target.forms[:200]) > 2
+
+    def _found(self, sentences: Sequence[str], n: int, options: EngineOptions) -> list[list[Translation]]:
         sources, search = self.encode(sentences), self._search(options)
         width = max(n, options.beam or 1)
         order = sorted(range(len(sources)), key=lambda number: -len(sources[number]))

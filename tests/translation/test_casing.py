@@ -1,0 +1,30 @@
+import pytest
+
+from lexbridge.translation.casing import Casing, in_capitals, usual_forms
+
+TEXT = ["Ein Hund sieht us und die NATO.", "Da ist ein Hund, rose und grün.", "Abbrechen", "OK", "Wo ist ißt"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "read", "shouted"),
+    [
+        ("EIN HUND SIEHT DIE NATO, XY UND A380.", "Ein Hund sieht die NATO, xy und A380.", True),
+        ("„ABBRECHEN“", "„Abbrechen“", True),
+        ("Ein Hund Sieht die NATO Grün", "Ein Hund sieht die NATO grün", False),
+        ("Da ist ein HUND in den US", "Da ist ein Hund in den US", False),
+    ],
+)
+def test_words_take_their_usual_case(sentence, read, shouted):
+    assert Casing(usual_forms(TEXT)).read(sentence) == (read, shouted)
+
+
+@pytest.mark.parametrize(
+    "sentence", ["OK", "NATO", "PDF", "Hallo Rose", "Da sieht Rose Grün", "Ein Hund.", "42", "狗在跑", ""]
+)
+def test_names_acronyms_and_ordinary_sentences_stay(sentence):
+    assert Casing(usual_forms(TEXT)).read(sentence) == (sentence, False)
+
+
+def test_capitals_spare_codes_and_keep_the_dot_where_a_language_has_it():
+    assert in_capitals("bir 5kg kız", dotted=True) == "BİR 5kg KIZ"
+    assert in_capitals("it is", dotted=False) == "IT IS"

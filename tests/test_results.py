@@ -98,3 +98,9 @@ def test_any_file_cut_short_gives_a_message(aligned, tmp_path):
         with pytest.raises(lb.InputError):
             lb.load(tmp_path)
         file.write_bytes(whole)
+
+
+def test_stdout_is_no_folder(aligned, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(lb.InputError, match="stdout"):
+        aligned.save("-")

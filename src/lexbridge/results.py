@@ -100,6 +100,8 @@ def claim(location: Location, overwrite: bool, trains: str | None = None) -> Ite
     """
     from filelock import FileLock, Timeout
 
+    if location == "-":
+        raise InputError("a result is a folder, and cannot go to stdout; name a folder to write")
     folder = Path(location).expanduser()
     try:
         created = not folder.exists()
@@ -128,8 +130,7 @@ def claim(location: Location, overwrite: bool, trains: str | None = None) -> Ite
 
 def claim_to_train(location: Location, overwrite: bool, kind: str | None) -> AbstractContextManager[Path]:
     """As `claim`, but a finished result that came from checkpoints of this kind may be trained further."""
-    resumes = kind is not None and is_resumable(location, kind)
-    return claim(location, overwrite or resumes, kind)
+    return claim(location, overwrite or (kind is not None and is_resumable(location, kind)), kind)
 
 
 def holds_other_training(folder: Path) -> InputError:

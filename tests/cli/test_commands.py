@@ -213,3 +213,10 @@ def test_the_demo_replaces_only_its_own_result(aligned, tmp_path, target, more, 
 def test_refinement_is_recorded_only_where_it_is_used(command, method, recorded):
     out = command("align", "a", "b", "-o", "o", "--method", method, "--write-config")[1]
     assert ("refinement" in out) == recorded
+
+
+def test_a_preset_is_not_overruled_by_the_config_of_another(command, tmp_path):
+    job, config = ["train", "a", "b", "-o", "o"], tmp_path / "c.toml"
+    config.write_text(command(*job, "--write-config").out)
+    done = command(*job, "--config", config, "--preset", "classic", "--write-config")
+    assert done.status == 2 and "overrule --preset" in done.err

@@ -62,6 +62,11 @@ def chosen_options(arguments: argparse.Namespace, options: type[Options]) -> dic
     if misplaced := (config.keys() & vars(arguments)) - {f.name for f in fields(options)}:
         message = f"{min(misplaced)!r} is an argument, not an option, so a config does not hold it"
         raise InputError(f"{message}; give it on the command line", arguments.config)
+    if "preset" in flags and config.get("preset", flags["preset"]) != flags["preset"]:
+        message = f"holds settings of the preset {config['preset']!r}, which would overrule --preset"
+        raise InputError(
+            f"{message}; leave out the flag, or write a config for that preset", arguments.config
+        )
     values = options.resolve(config | flags).record()
     if arguments.write_config:
         _write_config(values, arguments.write_config, arguments.overwrite)
@@ -105,7 +110,8 @@ def word_batches(words: list[str], encoding: str) -> Iterator[list[str]]:
     if words and words != ["-"]:
         yield words
     elif sys.stdin.isatty():
-        print("Type a word on each line, and Ctrl-D to end.", file=sys.stderr)
+        ending = "Ctrl-Z, then Enter," if sys.platform == "win32" else "Ctrl-D"
+        print(f"Type a word on each line, and {ending} to end.", file=sys.stderr)
         yield from ([line.strip()] for line in read_lines("-", encoding) if line.strip())
     else:
         yield [word for line in read_lines("-", encoding) if (word := line.strip(" \t"))]

@@ -21,6 +21,7 @@ train-lm a.txt -o lm --epochs 0.2 --overwrite
 score lm lines.txt
 prepare pairs.tsv -o data --overwrite
 train data -o model --epochs 0.25 --overwrite
+bootstrap one.txt other.txt -o both --epochs 0.25 --overwrite
 translate model lines.txt -o lines.out --overwrite
 translate model lines.po -o out.po --overwrite
 translate model lines.html -o out.html --overwrite

@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import lexbridge as lb
-from benchmarks import serving, synthetic
+from benchmarks import cipher, serving, synthetic
 from benchmarks.children import best_of
 from benchmarks.translation_children import synthetic_pairs
 
@@ -24,6 +24,8 @@ def inputs(folder, size):
     files = {
         "pairs.txt": [" ".join(pair) for pair in pairs[::10]],
         "a.txt": lines,
+        "one.txt": cipher.sentences(len(lines), 0, 0),
+        "other.txt": cipher.sentences(len(lines), 1, 1),
         "lines.txt": few,
         "few.tsv": rows[: len(few)],
         "lines.po": [f'msgid "{line} %s"\nmsgstr ""\n' for line in few],

@@ -6,13 +6,13 @@ import shlex
 import shutil
 from pathlib import Path
 
-import cipher
 import gensim
 import pytest
 import toy
 import uvicorn
 
 import lexbridge as lb
+from benchmarks import cipher
 from benchmarks.synthetic import language_pair
 from lexbridge.embedding.skip_gram import SkipGram
 from lexbridge.training.loop import Loop

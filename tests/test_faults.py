@@ -7,10 +7,10 @@ import shutil
 from itertools import count
 from pathlib import Path
 
-import cipher
 import pytest
 import toy
 
+from benchmarks import cipher
 from benchmarks.synthetic import language_pair
 from lexbridge import results
 from lexbridge.files import writing

@@ -1,7 +1,7 @@
-import cipher
 import pytest
 
 import lexbridge as lb
+from benchmarks import cipher
 
 
 @pytest.fixture(scope="session")

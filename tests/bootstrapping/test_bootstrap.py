@@ -2,12 +2,12 @@ import json
 import shutil
 from collections import Counter
 
-import cipher
 import numpy as np
 import pytest
 import torch
 
 import lexbridge as lb
+from benchmarks import cipher
 from lexbridge.bootstrapping import run
 from lexbridge.bootstrapping.choosers import Trigrams
 from lexbridge.bootstrapping.glossing import spelled

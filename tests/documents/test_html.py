@@ -63,6 +63,12 @@ def test_a_parser_sees_the_same_elements_and_code(translator):
         ("<script src='a'/>a<math><mi>x</mi></math>", "<script src='a'/>A<math><mi>x</mi></math>"),
         ("a <b title='never closed>b", "A <b title='never closed>b"),
         ("a <script>b", "A <script>b"),
+        ("a &app; &notice; b&shy;c &eacute;", "A &app; &notice; BC É"),
+        (
+            "{% if a<b and c > 1 %}a {{ x|f:'&' }} {{ y }} <%= z %>{% endif %} <%5 &lt;b",
+            "{% if a<b and c > 1 %}A {{ x|f:'&' }} {{ y }} <%= z %>{% endif %} &lt;%5 &lt;B",
+        ),
+        ("<code>{{</code> or <code>}}</code>", "<code>{{</code> OR <code>}}</code>"),
     ],
 )
 def test_fragments(upper, markup, expected):
@@ -83,12 +89,27 @@ def test_a_block_whose_tags_come_back_wrong_is_left(run):
     assert (result.content, result.translated, result.left) == (b"<p>a <b>b</b></p>y", 1, 1)
 
 
+@pytest.mark.parametrize(
+    ("translation", "expected"),
+    [
+        ("un <g1></g1> deux trois", "un <a>deux</a> trois"),
+        ("un deux <g1>.</g1>", "un <a>deux</a> ."),
+        ("un <g1></g1> {{ n }}", "<a>un</a> {{ n }}"),
+        ("%s <g1></g1>!", "%s <a>here</a>!"),
+    ],
+)
+def test_a_link_never_comes_back_empty(translation, expected):
+    assert translate_html("Click <a>here</a> now", lambda texts: [translation]) == expected
+
+
 @given(st.lists(st.sampled_from([*"<>/=\"' a\n&", "<p>", "</p>", "<b>", "</b>", "<pre>", "<!--", "<title>"])))
 def test_text_that_comes_back_unchanged_changes_no_byte(pieces):
     assert translate_html("".join(pieces), list) == "".join(pieces)
 
 
-@pytest.mark.parametrize("piece", ["<a ", "<!--", "<b>x", "</b>x", "<div>", "<a b='", "&#1", "1"])
+@pytest.mark.parametrize(
+    "piece", ["<a ", "<!--", "<b>x", "</b>x", "<div>", "<a b='", "&#1", "1", "{%", "<%", "{{&"]
+)
 def test_unfinished_markup_takes_linear_time(piece):
     start = time.process_time()
     translate_html("&#" + piece * 10_000, list)
@@ -101,6 +122,9 @@ def test_the_file_keeps_its_encoding(run, fake):
     assert run("a.htm", "\ufeffa", translate).content == "\ufeffa ж".encode()
     big_endian = run("a.htm", "\ufeffa".encode("utf-16-be"), translate, encoding="utf-16")
     assert big_endian.content == "\ufeffa ж".encode("utf-16-be")
+    for charset, letter in ("ISO-8859-1", "&#1078;"), ("UTF-8", "ж"):
+        page = f'<meta charset="{charset}">a'
+        assert run("a.htm", page, translate).content.decode() == f"{page} {letter}"
     with pytest.raises(InputError, match=r"a.htm, line 2: .*--encoding"):
         run("a.htm", b"\ncaf\xe9", translate)
 

@@ -88,6 +88,10 @@ def test_msgfmt_accepts_the_result(run, translator, msgfmt, header):
         ("pt-BR", "1N"),
         ("pl", "1NN"),
         ("ru", "NNN"),
+        ("gd", "NNNN"),
+        ("hsb", "NNNN"),
+        ("mt", "1NNNN"),
+        ("br", "NNNNN"),
         ("ar", "N1NNNN"),
         (None, "1N"),
     ],
@@ -97,6 +101,33 @@ def test_plural_forms(run, upper, msgfmt, language, forms):
     expected = [{"1": "ONE DAY", "N": "%(n)d DAYS"}[form] for form in forms]
     assert list(parsed(result).find("One day").msgstr_plural.values()) == expected
     msgfmt(result.content)
+
+
+def test_one_is_not_shown_for_21_in_an_entry_without_flags(run, upper):
+    content = 'msgid "One file"\nmsgid_plural "{n} files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    assert parsed(run("a.pot", content, upper, target_lang="ru"))[0].msgstr_plural[0] == "{n} FILES"
+
+
+def test_directives_from_inttypes(run, upper, msgfmt):
+    result = run("a.po", HEADER + '#, c-format\nmsgid "%<PRIu64> files"\nmsgstr ""\n', upper)
+    assert parsed(result)[0].msgstr == "%<PRIu64> FILES"
+    msgfmt(result.content)
+
+
+@pytest.mark.parametrize(
+    ("source", "shown", "translation", "expected"),
+    [
+        ("&File", "File", "Fichier", "&Fichier"),
+        ("E&xit %s", "Exit %s", "%x Quitter", "%x &Quitter"),
+        ("Save _As…", "Save As…", "Sauver sous…", "S_auver sous…"),
+        ("_Open...", "Open...", "打开...", "打开(_O)..."),
+        *((text, text, "x", "x") for text in ["R&D", "A & B", "Bad max_length", "An _odd_ one", "A&amp;b"]),
+    ],
+)
+def test_access_keys(run, source, shown, translation, expected):
+    content = f'msgid "{source}"\nmsgstr ""\n'
+    result = run("a.po", content, lambda texts: [{shown: translation}[text] for text in texts])
+    assert parsed(result)[0].msgstr == expected
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

@@ -1,4 +1,5 @@
 import re
+import time
 
 import pytest
 from lxml import etree
@@ -87,6 +88,12 @@ def test_memory_and_a_narrow_encoding(run, upper):
     target = tree(result.content).find(".//{*}trans-unit[@id='3']/{*}target")
     assert (target.text, result.from_memory) == ("é ж", 1)
     assert target.attrib == {"state": "translated", "state-qualifier": "leveraged-tm"}
+
+
+def test_white_space_in_a_tag_takes_linear_time(run, upper):
+    start = time.process_time()
+    assert run("a.xlf", before(ONE).replace("<source>", f"<source{' ' * 20_000}>"), upper).translated == 7
+    assert time.process_time() - start < 1
 
 
 def test_version_2_always_gets_a_target_language(run, upper):

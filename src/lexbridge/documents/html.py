@@ -11,10 +11,12 @@ from lexbridge.documents.html_blocks import Piece, blocks
 from lexbridge.documents.inline import Code, Inline
 from lexbridge.documents.job import Job
 from lexbridge.documents.segments import Answer, Translate, Translated, answer_all
+from lexbridge.files.lines import codec_name
 
 _SPACE = " \t\r\n\f"  # HTML's own; a no-break space is text
 _SPACES = re.compile(f"[{_SPACE}]+")
 _HUGE_REFERENCE = re.compile(r"&#[0-9]{100,};?")  # past int()'s limit on digits, html.unescape raises
+_OTHER_CHARSET = re.compile(r"""<(?:meta|\?xml)\s[^<>]*(?:charset|encoding)=["' ]*+(?!utf)""", re.IGNORECASE)
 
 
 class _Block:
@@ -45,7 +47,9 @@ class _Block:
 
 
 def _read(raw: str) -> str:
-    return _SPACES.sub(" ", html.unescape(_HUGE_REFERENCE.sub("\ufffd", raw)))
+    return _SPACES.sub(
+        " ", html.unescape(_HUGE_REFERENCE.sub("\ufffd", raw)).replace("\xad", "")
+    )  # soft hyphens
 
 
 def _written(text: str, raw: str) -> str:
@@ -83,5 +87,8 @@ def translate_html(markup: str, translate: Translate, memory: Mapping[str, str] 
 
 
 def translate_html_file(job: Job) -> Translated:
-    markup, answers = _translated(job.decoded(job.encoding), job.translate, job.memory)
+    source = job.decoded(job.encoding)
+    markup, answers = _translated(source, job.translate, job.memory)
+    if codec_name(job.encoding) == "utf-8" and job.data.isascii() and _OTHER_CHARSET.search(source):
+        markup = markup.encode("ascii", "xmlcharrefreplace").decode()  # a browser would misread UTF-8
     return Translated.counting(job.encoded(markup, job.encoding), answers)

@@ -7,12 +7,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from html.entities import html5
 from typing import Literal, NamedTuple
 
 # Whatever begins also matches, if need be up to the end of the text, so the time is linear.
 _VALUE = r"""\s*+("[^"]*+"?|'[^']*+'?|[^\s>]*+)"""
+# A template's code must not be escaped. A plain {{ field }} stays in the text, where it is free to move.
+_TEMPLATE = r"\{%(?:(?!\{%|%\}|</).)*+%\}|<%(?:(?!<%|%>).)*+%>|\{\{[^{}<>&]*+(?:(?!</)[^{}])++\}\}"
 _MARKUP = re.compile(
     r"<!--(?:-?>|.*?(?:--!?>|\Z))|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?(?:php|=).*?(?:\?>|\Z)"
+    rf"|{_TEMPLATE}|&(?P<entity>[a-z][\w.-]*+;)"
     r"|<!DOCTYPE[^>\[]*+\[.*?(?:\]\s*+>|\Z)"
     rf"|<(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)(?P<attributes>(?:[^>=]++|={_VALUE})*+)>?|<[!?/][^>]*+>?",
     re.DOTALL | re.IGNORECASE | re.ASCII,
@@ -50,8 +54,8 @@ def tokens(markup: str) -> Iterator[Token]:
 
 
 def _token(match: re.Match[str]) -> Token:
-    if not match["name"]:
-        return Token("other", match[0])
+    if not match["name"]:  # XHTML may declare entities of its own
+        return Token("text" if (match["entity"] or "") in html5 else "other", match[0])
     name, attributes = match["name"].lower(), match["attributes"]
     if match["slash"]:
         return Token("end", match[0], name)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from lexbridge.corpus.po import parse_po
+from lexbridge.documents.access_keys import keeping_access_keys
 from lexbridge.documents.job import DEFAULT_ENCODING, Job
 from lexbridge.documents.po_entries import Entry, entries, written
 from lexbridge.documents.po_formats import Syntax, syntaxes
@@ -62,9 +63,8 @@ def translate_po(job: Job) -> Translated:
     plurals = Plurals.parse(fields.get("Plural-Forms") or header.get("Plural-Forms"))
 
     gaps = [(entry, wanted) for entry in found if (wanted := _wanted(entry, plurals, charset))]
-    answers = iter(
-        answer_all([each for _, wanted in gaps for each in wanted.values()], job.translate, job.memory)
-    )
+    messages = [each for _, wanted in gaps for each in wanted.values()]
+    answers = iter(answer_all(messages, keeping_access_keys(job.translate), job.memory))
     edits = [header.setting(fields, newline)] if fields else []
     outcomes: list[Answer[Entry] | None] = []
     for entry, wanted in gaps:

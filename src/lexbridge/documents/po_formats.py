@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-_NAMED = re.compile(r"%[(<{]|%\d+\$|%L?\d+$|\{\w|\$")
+_NAMED = re.compile(r"%[({]|%<(?!PRI)|%\d+\$|%L?\d+$|\{\w|\$")
 
 
 class Syntax(NamedTuple):
@@ -31,6 +31,7 @@ class Syntax(NamedTuple):
 
 _FIELD = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _PRINTF = Syntax(
+    r"%[-+#0\d$.*]*+<PRI\w++>|"
     r"%(?:\([^()]*+\)|<\w++>|\d++\$)?[-+ #0']*+[\d*$.]*+(?:hh|ll|[hlLqjzt])?[a-zA-Z@%]|%\{\w++\}|%",
     {"%": "%%"},
 )

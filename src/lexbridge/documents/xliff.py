@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from lexbridge.corpus.xml import local_name, parse_xml
+from lexbridge.documents.access_keys import keeping_access_keys
 from lexbridge.documents.job import Job
 from lexbridge.documents.segments import Translated, answer_all
 from lexbridge.documents.splicing import Edit, spliced
@@ -28,7 +29,8 @@ def translate_xliff(job: Job) -> Translated:
 
     edits = list(_languages(job, xml, root, is_2))
     gaps = list((gaps_2 if is_2 else gaps_1)(xml, root))
-    answers = answer_all([source for gap in gaps for source in gap.sources], job.translate, job.memory)
+    sources = [source for gap in gaps for source in gap.sources]
+    answers = answer_all(sources, keeping_access_keys(job.translate), job.memory)
     remaining = iter(answers)
     for gap in gaps:
         if any(own := list(islice(remaining, len(gap.sources)))):

@@ -19,7 +19,7 @@ _MARKUP = re.compile(
     r"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<(?P<kind>[!/]?)(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>?""",
     re.DOTALL,
 )
-_ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
+_ATTRIBUTE = re.compile(r"""(?<!\s)\s++([^\s=]++)\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 
 class Span(NamedTuple):

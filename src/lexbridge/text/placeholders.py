@@ -20,15 +20,21 @@ _TAG = r"""</?[^\W\d][\w:.-]*+(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)?/?>|</?\d{1,
 _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});"
 
 # The space flag is left out: "50% de" is far more common than "% d".
-_CONVERSION = r"[-+#0]{0,5}(?:[0-9]{1,9}|\*)?(?:\.(?:[0-9]{1,9}|\*))?(?:hh|ll|[hlLqjzt])?"
+_SIZE = r"(?:[0-9]{1,9}|\*(?:[0-9]{1,3}\$)?)"
+_CONVERSION = rf"[-+#0']{{0,5}}{_SIZE}?(?:\.{_SIZE})?(?:hh|ll|I64|[hlLqjzt])?"
 _PRINTF = rf"(?<![0-9])%{_CONVERSION}[diouxXeEfFgGaAcsprn@]|%{_CONVERSION}[dsf](?![^\W\d])"
-_NAMED_PRINTF = rf"%%|%(?:\([^()%\n]{{1,80}}\)|<\w{{1,80}}>|[0-9]{{1,3}}\$){_CONVERSION}[a-zA-Z@]"
-_OTHER_PERCENT = r"(?<![0-9])%(?:[-_0^:]?[a-zA-Z]|[0-9]{1,2}(?![0-9]))"  # strftime's and Qt's
+_INTTYPE = rf"%{_CONVERSION}<PRI\w{{1,12}}>"
+_NAMED_PRINTF = rf"%%|%(?:\([^()%\n]{{1,80}}\)|<(?!PRI)\w{{1,80}}>|[0-9]{{1,3}}\$){_CONVERSION}[a-zA-Z@]"
+_OTHER_PERCENT = r"(?<![0-9])%(?:L?[0-9]{1,2}(?![0-9])|[-_0^:]?[a-zA-Z])"  # Qt's and strftime's
+# Symfony's %name%, Boost's %1% and Apple's %#@name@, but not the start of %ld%% or %dx%d.
+_ENCLOSED = r"%(?:[a-zA-Z_][\w.]{1,60}+|[0-9]{1,2})%(?![a-zA-Z0-9%(@]|[-+#.][0-9*])|%(?:\d\$)?#@\w++@"
 
 _SPECIFICATION = r"(?:![rsa])?(?::(?:[^{}\n]|\{\w{0,40}\}){0,60})?"
-_TEMPLATE = (
-    r"\{\{\{[^{}\n]*+\}\}\}|\$?\{\{[^{}\n]*+\}\}|\{%[^{}\n]*%\}|\$\{[^{}\n]++\}|(?<!\w)\$[a-zA-Z_]\w*+"
-)
+_STATEMENT = r"\{%[^{}\n]*%\}|\{\{(?:[#/^][^{}\n]*+|else)\}\}|<%(?:(?!<%|%>).)*+%>"
+_TEMPLATE = r"\{\{\{[^{}\n]*+\}\}\}|\$?\{\{[^{}\n]*+\}\}|\$\{[^{}\n]++\}|\{ [$-][\w-]++ \}"
+_VARIABLE = r"(?<!\w)\$(?:[a-zA-Z_]\w*+(?:\$(?!\w))?|\([a-zA-Z_]\w*+\))"
+_CALL = r"(?<![a-zA-Z0-9_.])[a-zA-Z_][a-zA-Z0-9_.]*+\(\)"
+_OPTION = r"(?<![^\s(\['\"“«])--[a-z][a-z0-9]++(?:-[a-z0-9]++)*+(?![\w-])"
 _FIELD = rf"[%#]?\{{\$?\w[\w.\[\]-]*+(?:, ?[\w#.-]++){{0,2}}{_SPECIFICATION}\}}"
 
 _URL_CHARACTER = r"""[^\s<>"`(){}\[\]«»“”。，、；！？（）「」]"""
@@ -50,32 +56,28 @@ _LINK = r"!?\[(?P<label>[^\[\]\n]*+)\]\((?:[^()\s\[]|\([^()\s\[]*+\))++(?: \"[^\
 _PATTERN = re.compile(
     "|".join(
         [
-            *(
-                _CODE,
-                _REFERENCE,
-                _ENTITY,
-                _AUTOLINK,
-                _URL,
-                _EMAIL,
-                _NAMED_PRINTF,
-                _TEMPLATE,
-                _FIELD,
-                _PARAMETER,
-                _PATH,
-                _FILE,
-                _BLOB,
-            ),
-            rf"(?P<ordered>{_TAG}|{_PRINTF}|\{{{_SPECIFICATION}\}})",
+            rf"(?P<statement>{_STATEMENT})",
+            *(_CODE, _REFERENCE, _ENTITY, _AUTOLINK, _URL, _EMAIL, _ENCLOSED, _NAMED_PRINTF, _TEMPLATE),
+            *(_VARIABLE, _FIELD, _PARAMETER, _PATH, _CALL, _OPTION, _FILE, _BLOB),
+            rf"(?P<ordered>{_TAG}|{_INTTYPE}|{_PRINTF}|\{{{_SPECIFICATION}\}}|\\[nrt])",
             *(_OTHER_PERCENT, _EMPHASIS, _LINK),
         ]
     )
 )
-_HINT = re.compile(r"[%{<&`*|\[@$/\\]|\.[a-z]|www\.|mailto:|(?<!\S)\S{60}")
+_HINT = re.compile(r"[%{<&`*|\[@$/\\]|\.[a-z]|--|\(\)|www\.|mailto:|(?<!\S)\S{60}")
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
     """Format fields, tags, entities, addresses, files, code and markup, in order and never overlapping."""
     return _find(text, 0, len(text)) if _HINT.search(text) else []
+
+
+def blanked(text: str) -> str:
+    """`text` with a space for each character of a placeholder."""
+    characters = list(text)
+    for start, end, _ in find_placeholders(text):
+        characters[start:end] = " " * (end - start)
+    return "".join(characters)
 
 
 def _find(text: str, start: int, end: int) -> list[Placeholder]:
@@ -87,5 +89,5 @@ def _find(text: str, start: int, end: int) -> list[Placeholder]:
             found += _find(text, first, last)
             found.append(Placeholder(last, match.end(), True))
         else:
-            found.append(Placeholder(*match.span(), match.lastgroup == "ordered"))
+            found.append(Placeholder(*match.span(), match.lastgroup in ("ordered", "statement")))
     return found

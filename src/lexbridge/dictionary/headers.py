@@ -27,6 +27,8 @@ _MEANING = {
 }
 _LANGUAGE_NAMES = {name for name in LANGUAGES.replace(",", "").split() if len(name) > 3}
 _SOURCES, _TARGETS = {"source", "word"}, {"target", "translation"}
+# Beside two other names, these head facts about an entry: `id` is then not Indonesian.
+_ABOUT_ENTRIES = ([{"id"}], [{"language"}, {"source", "language"}, {"target", "language"}])
 # English "it" is German "es". A header kept as a pair does less harm than a pair lost.
 _ALSO_PAIRS = (["it", "es"], ["es", "it"])
 
@@ -36,8 +38,11 @@ def word_columns(cells: list[str]) -> tuple[int, int] | None:
     if cells in _ALSO_PAIRS:
         return None
     named = [(column, meaning) for column, cell in enumerate(cells) if (meaning := _meaning(cell))]
-    if len(named) > 2:  # beside two other names, `id` is not Indonesian
-        named = [name for name in named if name[1] != {"id"}]
+    for aside in _ABOUT_ENTRIES:
+        if len(others := [name for name in named if name[1] not in aside]) >= 2:
+            named = others
+    if {"word"} in (meanings := [meaning for _, meaning in named]) and {"translation"} in meanings:
+        named = [name for name in named if name[1] != {"source"}]  # where the entry came from
     if len(named) < 2 or named[0][1] == named[1][1]:
         return None
     (first, one), (second, other) = named[:2]

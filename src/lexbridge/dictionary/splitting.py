@@ -15,6 +15,7 @@ from lexbridge.errors import InputError
 from lexbridge.files import Location
 
 _SAMPLE = 200  # lines that decide the delimiter, so that a wrong file is refused before it is read whole
+BOM = "\ufeff"  # files that were joined have one at the start of each part
 DECLARATION = re.compile(r'"?sep=([\t,;|])"?[\t,;]*', re.IGNORECASE)
 _VECTOR = re.compile(r"\S+(?:[ \t]+-?[0-9][0-9.eE+-]*){3,}\s*")
 _QUOTED = r'"((?![ \t])(?:[^"]|"")*)"'

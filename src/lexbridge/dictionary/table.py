@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import mode
 
 from lexbridge.dictionary.cells import is_number, restore
 from lexbridge.dictionary.entries import COLUMNS, suffix_of
 from lexbridge.dictionary.headers import names_one_language, word_columns
-from lexbridge.dictionary.splitting import Row, split_table
+from lexbridge.dictionary.splitting import BOM, Row, split_table
 from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.progress import log
@@ -34,15 +35,18 @@ def read_table(lines: Iterator[str], location: Location, expected: str) -> Table
     note = log.info if header else log.warning  # with no header below it, a title may be a broken entry
     for line, cells in rows[:start]:
         note("%s, line %d: skipped as a title or header: %r", location, line, " ".join(cells).strip()[:60])
-    rows = [row for row in rows[start:] if row.cells != header]  # joined files repeat their header
+    rows = list(_without_repeats(rows[start:], header, location)) if header else rows[start:]
     if not rows:
         raise InputError(f"has no entries; it should have {expected} on each line", location)
 
     named = word_columns(header) if header else None
     indexed = _has_index(rows, header)
+    if indexed and named and 0 in named:  # `id` above row numbers
+        named = None
     source, target = named or ((1, 2) if indexed else (0, 1))
     width = max(len(row.cells) for row in rows) if header is None else len(header)
     others = [column for column in range(int(indexed), width) if column not in (source, target)]
+    usual = max(width, mode(len(row.cells) for row in rows))
     inert = delimiter in ",;" or header == list(COLUMNS)
     for line, cells in rows:
         if len(cells) <= max(source, target):
@@ -52,7 +56,8 @@ def read_table(lines: Iterator[str], location: Location, expected: str) -> Table
                 location,
                 line,
             )
-        if any(cells[width:]):
+        # A stray delimiter can push a word into a column that is mostly empty.
+        if any(cells[width if len(cells) <= usual else max(source, target) + 1 :]):
             raise InputError(
                 f"has more columns than the header; put quotes around cells that hold {delimiter!r}",
                 location,
@@ -69,6 +74,17 @@ def read_table(lines: Iterator[str], location: Location, expected: str) -> Table
 def refuse_workbook(location: Location) -> None:
     if suffix_of(location) in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError("is a spreadsheet workbook; save the sheet as CSV (UTF-8)", location)
+
+
+def _without_repeats(rows: list[Row], header: list[str], location: Location) -> Iterator[Row]:
+    """Joined files repeat their header."""
+    for row in rows:
+        first = row.cells[0].removeprefix(BOM)
+        if first not in header or sorted(names := [first, *row.cells[1:]]) != sorted(header):
+            yield row
+        elif names != header:
+            remedy = "give the rows below it the order of the first header, and remove it"
+            raise InputError(f"the header comes again in another order; {remedy}", location, row.line)
 
 
 def _without_margin(rows: list[Row]) -> list[Row]:

@@ -85,6 +85,7 @@ def test_bad_rows_name_their_line(load, row, cause):
         (CLEAN.replace("\n", "\r"), "CR alone"),
         ("cat chat\ndog chien\n", "not word vectors"),
         (BODY.replace(" ", ","), "not word vectors"),
+        ("0.1\t0.2\t0.3\n-4e-05\t0.5\t0.6\n", "line 1: .*no words"),
         (CLEAN.encode("utf-16"), "line 1: .*--encoding"),
         ("a 1 2\nété 3 4\n".encode("cp1252"), "line 2: .*--encoding"),
     ],

@@ -13,6 +13,7 @@ SAMPLE_LINES = 20
 EMBED_FIRST = "run `lexbridge embed` on it first, to train word vectors"
 
 is_number = re.compile(rb"(?i)[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf|infinity)").fullmatch
+_is_fraction = re.compile(rb"(?i)[-+]?\d*\.\d+(?:e[-+]?\d+)?|[-+]?\d+e[-+]\d+").fullmatch
 
 
 class Layout(NamedTuple):
@@ -49,6 +50,8 @@ def find_layout(sample: bytes, location: str) -> Layout:
         return Layout(dim, int(header[1]), start)
     if not lines:
         raise InputError("the file is empty; check that it was written or downloaded in full", location)
+    if len(lines) > 1 and all(_is_fraction(line.split()[0]) for line in lines):
+        raise InputError("the rows have numbers but no words; put each row's word before them", location, 1)
     # Words may end in a number and rows may be short, so the commonest count decides.
     dim = max(counts, key=lambda count: (counts[count], count))
     if dim == 0 and _is_prose(lines):

@@ -136,6 +136,34 @@ def test_a_folder_of_locales(write):
     assert list(lb.Corpus.load("locale", source_lang="de")) == [("Katze", "cat")]
 
 
+def test_a_catalogue_without_a_language_takes_that_of_its_path(write):
+    write("locale/de.po", 'msgid "cat"\nmsgstr "Katze"\n')
+    write("locale/fr/LC_MESSAGES/app.po", 'msgid "cat"\nmsgstr "chat"\n')
+    with pytest.raises(lb.InputError, match="3 languages"):
+        lb.Corpus.load("locale")
+    assert list(lb.Corpus.load("locale", target_lang="fr")) == [("cat", "chat")]
+
+
+def test_varieties_that_are_mixed_give_a_warning(load, caplog):
+    text = tmx({"en": "net", "zh-CN": "网"}, {"en": "horse", "zh-TW": "馬"})
+    assert len(load("a.tmx", text, target_lang="zh")) == 2
+    assert "zh-CN, zh-TW are all read as zh" in caplog.text
+
+
+@pytest.mark.parametrize("code", ["<ph>&lt;br /&gt;</ph>", r"<ph>\n</ph>", '<x equiv-text="&#10;"/>'])
+def test_a_break_in_native_code_parts_words(load, code):
+    text = tmx({"en": f"one{code}two", "fr": "u<ph>&amp;</ph>n"})
+    assert list(load("a.tmx", text)) == [("one two", "un")]
+
+
+def test_xliff_paragraphs_are_paired_by_segment(load):
+    mark = '<mrk mtype="seg" mid="{}">{}</mrk> '.format
+    source, target = mark(1, "One.") + mark(2, "Two.") + mark(3, "Six."), mark(3, "Six !") + mark(1, "Un.")
+    unit = f"<source>One. Two. Six.</source><seg-source>{source}</seg-source><target>{target}</target>"
+    corpus = load("a.xlf", f"<xliff><file><trans-unit>{unit}</trans-unit></file></xliff>")
+    assert list(corpus) == [("One.", "Un."), ("Six.", "Six !")] and corpus.dropped == {"untranslated": 1}
+
+
 XLIFF_1 = """<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
 <file source-language="en" target-language="fr"><body><group>
 <trans-unit id="1"><source>A <g id="1">big</g> cat<ph id="2">&lt;img/&gt;</ph></source>

@@ -45,10 +45,38 @@ def test_a_blank_side_is_dropped_and_counted(write):
         ("TRAIN.FR", "TRAIN.EN", ("fr", "en")),
         ("train.src", "train.tgt", (None, None)),
         ("old.txt", "new.txt", (None, None)),
+        ("French.txt", "English.txt", ("fr", "en")),
+        ("data/fr/train.txt", "data/en/train.txt", ("fr", "en")),
     ],
 )
 def test_languages_from_file_names(write, source, target, expected):
     assert languages(lb.Corpus.load(write(source, "a"), write(target, "b"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("French to English.tsv", ("fr", "en")),
+        ("memory_fr-CA_en-US.tsv", ("fr-CA", "en-US")),
+        ("textes en français.tsv", (None, None)),
+        ("fr-all.tsv", (None, None)),
+    ],
+)
+def test_languages_from_a_table_name(load, name, expected):
+    assert languages(load(name, f"{A}\t{B}")) == expected
+
+
+def test_options_find_their_languages_in_a_name(write, load):
+    wanted = {"source_lang": "wol", "target_lang": "ful"}
+    assert list(load("ful-wol.tsv", f"{A}\t{B}", **wanted)) == [(B, A)]
+    assert list(lb.Corpus.load(write("a_ful.txt", A), write("a_wol.txt", B), **wanted)) == [(B, A)]
+
+
+def test_files_listed_by_language_are_refused(write):
+    files = [write(name, "a") for name in ("dev.en", "test.en", "dev.fr", "test.fr")]
+    with pytest.raises(lb.InputError, match=r"dev\.en: would be paired with test\.en"):
+        lb.Corpus.load(*files)
+    assert len(lb.Corpus.load(*files[:2])) == 1  # paraphrases
 
 
 def test_files_are_turned_to_one_direction(write):
@@ -72,6 +100,25 @@ FORMS = {
     "news.fr-en.tsv.gz": (gzip.compress(f"{A}\t{B}\n{C}\t{D}".encode()), "fr", "en"),
     "unknown-codes.tsv": (f"fr\twol\n{A}\t{B}\n{C}\t{D}\n", "fr", "wol"),
     "joined.tsv": (f"fr\ten\n{A}\t{B}\nfr\ten\n{C}\t{D}\n", "fr", "en"),
+    "joined.csv": (f'\ufeff"fr";"en"\n{A};{B}\n\ufeff"en";"fr"\n{D};{C}\n', "fr", "en"),
+    "joined.jsonl": ("".join("\ufeff" + jsonl(pair) for pair in PAIRS), None, None),
+    "keys.tsv": (f"cat.sleeps\t{A}\t{B}\nSTATION_1\t{C}\t{D}\n", None, None),
+    "named-keys.tsv": (f"key\tFrench\tWolof\ncat.sleeps\t{A}\t{B}\naskWay\t{C}\t{D}\n", "fr", None),
+    "lower-case.tsv": (f"french\twolof\n{A}\t{B}\n{C}\t{D}\n", "fr", None),
+    "crawled.tsv": (f"http://a.fr\t2024-01-01\t{A}\t{B}\nhttp://b.fr\t2024-01-02\t{C}\t{D}\n", None, None),
+    "remark.tsv": (f"{A}\t{B}\tgood\n{C}\t{D}\t1\n\t\t2\n", None, None),
+    "provenance.tsv": (f"source\ttext\ttranslation\nbible\t{A}\t{B}\nnews\t{C}\t{D}\n", None, None),
+    "located.tsv": (f"reference\tsource\ttarget\na.py\t{A}\t{B}\nb.py\t{C}\t{D}\n", None, None),
+    "phrasebook.csv": (f"French;English;{A};{B}\nEnglish;French;{D};{C}\n", "fr", "en"),
+    "both-ways.jsonl": (
+        jsonl(
+            {"src_lang": "fr", "tgt_lang": "en", "src": A, "tgt": B},
+            {"src_lang": "en", "tgt_lang": "fr", "src": D, "tgt": C},
+        ),
+        "fr",
+        "en",
+    ),
+    "wide-header.csv": (f"fr;en;\n{A};{B}\n{C};{D}\n", "fr", "en"),
     "attribution.tsv": (f"{A}\t{B}\tCC-BY 2.0 #1\n{C}\t{D}\tCC-BY 2.0 #2\n", None, None),
     "numbered.tsv": (f"1\t{A}\t77\t{B}\n2\t{C}\t78\t{D}\n", None, None),
     "quoted.tsv": (f'"{A}"\t"{B}"\n{C}\t{D}\n', None, None),
@@ -110,6 +157,16 @@ def test_what_only_looks_like_syntax_is_text(load, pairs):
     assert list(load("a.tsv", "".join(f"{s}\t{t}\n" for s, t in pairs))) == pairs
 
 
+def test_categories_and_punctuation_are_not_columns(load):
+    pairs = [(f"Oui; {n} fois", f"Yes {n} times") for n in range(20)]
+    assert list(load("a.csv", "".join(f"{s},{t}\n" for s, t in pairs))) == pairs
+    assert list(load("a.tsv", "".join(f"news\t{s}\t{t}\n" for s, t in pairs))) == pairs
+
+
+def test_numbers_read_as_sentences_give_a_warning(load, caplog):
+    assert len(load("a.tsv", f"1\t{A}\n2\t{C}\n")) == 2 and "holds only numbers" in caplog.text
+
+
 SENTENCES = st.lists(st.sampled_from([*'é\t\n",;\u2028', " b"]), max_size=5).map(lambda x: f"a{''.join(x)}z")
 
 
@@ -139,6 +196,10 @@ def test_naming_languages_picks_columns(load):
         ("a.csv", 'a,b\n"c\nd",e\nf,g,h\n', "a.csv, line 4: has 3 fields"),
         ("a.csv", 'a,b\n"c,d\n', "a.csv, line 2: is not valid CSV"),
         ("a.tsv", b"a\tb\n\xe9\te\n", "a.tsv, line 2: .*--encoding"),
+        ("a.csv", "fr,en,note\noui,yes,\nnon, merci,no thanks,\n", "a.csv, line 3: has 4 fields"),
+        ("a.tsv", "un\tone".encode("utf-16-le"), "a.tsv, line 1: .*--encoding"),
+        ("a.json", '{\n"a": "b"\n}', "a.json, line 1: begins an object of several lines"),
+        ("a.csv", "id,en\n1,Good day\n2,Thank you\n", "no two columns of text"),
         ("a.tsv", "", "no sentence pairs"),
         ("a.jsonl", '{"fr": "a", "en": "b"}\n{"fr": \n', "a.jsonl, line 2: is not valid JSON"),
         ("a.jsonl", '{"fr": "a", "en": ["b"]}\n', "a.jsonl, line 1: is not a sentence"),

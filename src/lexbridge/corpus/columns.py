@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from lexbridge.corpus.naming import closeness, column_language, is_known, table_languages
 from lexbridge.corpus.units import Languages, Layout
 from lexbridge.dictionary.headers import names_one_language, word_columns
 from lexbridge.files import Location
-
-Columns = tuple[Layout, list[int]]
 
 _ROLES = [
     re.compile(rf"(?i)({names})([ _-]?(text|sentence|segment|string))?( ?\(.*\))?")
@@ -19,47 +18,85 @@ _ROLES = [
         "target|tgt|trg|output|translation|translated|reference|msgstr|sentence[ _]?2|text[ _]?2",
     )
 ]
+_ROW_LANGUAGES = [
+    re.compile(rf"(?i)({names})[ _-]?(lang|language|locale)([ _-]?code)?")
+    for names in ("source|src", "target|tgt|trg")
+]
 
 
-def unnamed(location: Location, places: Sequence[int] = (0, 1)) -> Columns:
-    """A source and a target column, of whose languages only the file's name can tell."""
-    return Layout(str(location), table_languages(location), guessed=(0, 1)), list(places)
+class Columns(NamedTuple):
+    layout: Layout
+    places: Sequence[int]
+    tags: Sequence[int] = ()  # the two columns in which each row names its own languages
+
+    def layout_of(self, cells: Sequence[Any]) -> Layout:
+        if not self.tags:
+            return self.layout
+        names = (str(cells[at] or "") for at in self.tags)
+        return Layout(self.layout.origin, tuple(column_language(name) or name or None for name in names))
+
+
+def by_place(
+    places: Sequence[int], location: Location, wanted: Languages, names: Sequence[str] = ()
+) -> Columns:
+    """A source and a target column, in the languages that their names tell, or else the file's name."""
+    known = _known(_languages(names, wanted), wanted)
+    if any(at in known for at in places):
+        layout = Layout(str(location), tuple(known.get(at) for at in places))
+    else:
+        layout = Layout(str(location), table_languages(location, wanted), guessed=(0, 1))
+    tags = _matches(_ROW_LANGUAGES, names)
+    return Columns(layout, places, [found[0] for found in tags] if all(tags) else ())
 
 
 def named_columns(names: Sequence[str], location: Location, wanted: Languages, sure: bool) -> Columns | None:
     """The columns, if `names` is a header. Unless that is `sure`, `yes` and `oui` are words, not tags."""
-    asked = {name.lower(): name for name in wanted if name}
-    found = {
-        at: language
-        for at, name in enumerate(names)
-        if (language := asked.get(name.lower()) or column_language(name))
-    }
-    if len(names) > 2:  # beside two other columns, these number the rows
-        found = {at: name for at, name in found.items() if name not in ("id", "no") or name in asked}
-    known = {at: name for at, name in found.items() if is_known(name) or name.lower() in asked}
+    found = _languages(names, wanted)
+    known = _known(found, wanted)
     if len(set(known.values())) >= 2:
-        return _by_language(names, found if sure else known, location)
-    roles = [[at for at, name in enumerate(names) if role.fullmatch(name)] for role in _ROLES]
-    if all(roles):
-        return _by_role([places[0] for places in roles], known, location)
+        return _by_language(names, found if sure else known, location, wanted)
+    if places := _role_places(names):
+        return by_place(places, location, wanted, names)
     if sure and len(set(found.values())) >= 2:
-        return _by_language(names, found, location)
-    if places := word_columns(list(names)) or (sure and names_one_language(list(names)) and (0, 1)):
-        return _by_role(places, known, location)
+        return _by_language(names, found, location, wanted)
+    beside_unknown = sure and len(names) == 2 and names_one_language([name.title() for name in names])
+    if places := word_columns(list(names)) or ((0, 1) if beside_unknown else None):
+        return by_place(places, location, wanted, names)
     return None
 
 
-def _by_language(names: Sequence[str], languages: dict[int, str], location: Location) -> Columns:
+def _languages(names: Sequence[str], wanted: Languages) -> dict[int, str]:
+    asked = {name.lower(): name for name in wanted if name}
+    found = {at: asked.get(name.lower()) or column_language(name) for at, name in enumerate(names)}
+    numbering = {"id", "no"} - set(asked) if len(names) > 2 else set()  # beside two others, not languages
+    return {at: language for at, language in found.items() if language and language not in numbering}
+
+
+def _known(languages: dict[int, str], wanted: Languages) -> dict[int, str]:
+    return {at: name for at, name in languages.items() if is_known(name) or name in wanted}
+
+
+def _matches(patterns: Sequence[re.Pattern[str]], names: Sequence[str]) -> list[list[int]]:
+    return [[at for at, name in enumerate(names) if pattern.fullmatch(name)] for pattern in patterns]
+
+
+def _role_places(names: Sequence[str]) -> tuple[int, int] | None:
+    sources, targets = _matches(_ROLES, names)
+    if not sources or not targets:
+        return None
+    # Beside other candidates, `source` and `reference` say where a text came from.
+    target = min(targets, key=lambda at: names[at].lower() == "reference")
+    matched = names[target].lower() == "target"
+    return min(sources, key=lambda at: (names[at].lower() == "source") != matched), target
+
+
+def _by_language(
+    names: Sequence[str], languages: dict[int, str], location: Location, wanted: Languages
+) -> Columns:
     # Tools often sort the keys, so the direction in a name such as fr-en.jsonl comes before their order.
-    first = table_languages(location)[0] or ""
+    first = table_languages(location, wanted)[0] or ""
     places = sorted(
         languages,
         key=lambda at: (not re.search("(?i)source|src", names[at]), not closeness(languages[at], first)),
     )
-    return Layout(str(location), tuple(languages[at] for at in places)), places
-
-
-def _by_role(places: Sequence[int], languages: dict[int, str], location: Location) -> Columns:
-    if not any(at in languages for at in places):
-        return unnamed(location, places)
-    return Layout(str(location), tuple(languages.get(at) for at in places)), list(places)
+    return Columns(Layout(str(location), tuple(languages[at] for at in places)), places)

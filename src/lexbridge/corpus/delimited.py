@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from statistics import mode
 
-from lexbridge.corpus.columns import Columns, named_columns, unnamed
-from lexbridge.corpus.naming import is_known
+from lexbridge.corpus.columns import Columns, by_place, named_columns
+from lexbridge.corpus.naming import is_known, is_tag
 from lexbridge.corpus.rows import Row, read_rows
 from lexbridge.corpus.units import Languages, Units
 from lexbridge.dictionary.table import is_text
@@ -17,6 +18,8 @@ from lexbridge.progress import log
 
 _SAMPLE = 200
 _TOP = 10  # rows among which a header is looked for
+_ONE_COLUMN = "has no two columns of text; give a sentence and its translation on each row"
+_KEY = re.compile(r"(?a)(?=[!-~]+$).*(\d|_|\w[./:]+\w|[a-z][A-Z])")  # menu.open, s12, a date, a URL
 
 
 def read_delimited(location: Location, encoding: str, wanted: Languages) -> Units:
@@ -24,30 +27,44 @@ def read_delimited(location: Location, encoding: str, wanted: Languages) -> Unit
     head = list(islice(rows, _SAMPLE))
     if not head:
         return
-    header: list[str] | None = None
+    header: list[str] = []
     if found := _find_header(head, location, wanted):
-        at, (layout, places) = found
+        at, columns = found
         for line, cells in head[:at]:
             log.info("%s, line %d: skipped as a title: %r", location, line, " ".join(cells).strip()[:60])
         header, head = head[at][1], head[at + 1 :]
-        width = len(header)
-    else:
-        width = mode([len(cells) for _, cells in head if len(cells) > 1] or [2])
-        layout, places = unnamed(location, _text_columns(head, width, location))
-    for cells in _checked(chain(head, rows), width, location):
-        if cells != header:  # joined files repeat it
-            yield layout, [cells[at] for at in places]
+    usual = mode([len(cells) for _, cells in head if len(cells) > 1] or [2])
+    width = len(header) or usual
+    if not found:
+        columns = _by_content(head, width, location, wanted)
+    elif usual < width and not any(header[usual:]):
+        width = usual
+    for at in columns.places:
+        if (column := _column(head, at)) and _only_numbers(column):
+            if header and header[at].lower() in ("id", "no"):  # not Indonesian or Norwegian, then
+                raise InputError(_ONE_COLUMN, location)
+            log.warning("%s: column %d is read as sentences, but holds only numbers", location, at + 1)
+    names = sorted(header)
+    for cells in _checked(chain(head, rows), width, usual, max(columns.places), location):
+        if header and cells[0] in header and sorted(cells) == names:  # joined files repeat it, in any order
+            moved = cells != header and named_columns(cells, location, wanted, sure=True)
+            header, columns = cells, moved or columns
+        else:
+            yield columns.layout_of(cells), [cells[at] for at in columns.places]
 
 
 def _find_header(head: Sequence[Row], location: Location, wanted: Languages) -> tuple[int, Columns] | None:
     # Above sentences, a language that we know makes a header of its row, as in `fr wol`.
     sentences = 2 * sum(max(map(len, cells)) > 12 for _, cells in head[1:]) > len(head) - 1
     for at, (line, cells) in enumerate(head[:_TOP]):
+        if len(cells) > 3 and len(head) > at + 1 and _language_columns(head[at:], len(cells)):
+            break
         if columns := named_columns(cells, location, wanted, sure=sentences and any(map(is_known, cells))):
             return at, columns
         below = [others for _, others in head[at + 1 :] if len(others) == len(cells)]
-        if below and any(_names_numbers(column) for column in zip(cells, *below, strict=True)):
-            return at, unnamed(location, _text_columns(head[at + 1 :], len(cells), location))
+        if below and any(map(_names_labels, zip(cells, *below, strict=True))) and not _has_sentence(cells):
+            log.info("%s, line %d: read as a header: %r", location, line, " ".join(cells).strip()[:60])
+            return at, _by_content(head[at + 1 :], len(cells), location, wanted, cells)
         set_apart = at + 1 < len(head) and head[at + 1][0] > line + 1
         caption = cells[0].startswith("#") or cells[0].endswith(":")
         if sum(map(bool, cells)) > 1 and not (set_apart or caption):
@@ -55,34 +72,74 @@ def _find_header(head: Sequence[Row], location: Location, wanted: Languages) -> 
     return None
 
 
-def _names_numbers(column: Sequence[str]) -> bool:
-    return is_text(column[0]) and len(column) > 2 and all(cell and not is_text(cell) for cell in column[1:])
+def _has_sentence(cells: Sequence[str]) -> bool:
+    return any(cell.count(" ") > 1 and cell.endswith((".", "?", "!")) for cell in cells)
 
 
-def _text_columns(rows: Sequence[Row], width: int, location: Location) -> list[int]:
-    """The first two columns that are not numbers, as Tatoeba puts one before each sentence."""
-    if width == 2:
-        return [0, 1]
-    columns = list(zip(*(cells for _, cells in rows if len(cells) == width), strict=True))
-    texts = [
-        at for at, column in enumerate(columns) if 2 * sum(map(is_text, column)) > sum(map(bool, column))
+def _is_label(cell: str) -> bool:
+    return not is_text(cell) or bool(_KEY.match(cell))
+
+
+def _names_labels(column: Sequence[str]) -> bool:
+    name, *cells = column
+    if len(cells) < 2 or not all(cells) or not is_text(name):
+        return False
+    return _only_numbers(cells) or (not _is_label(name) and all(map(_is_label, cells)))
+
+
+def _only_numbers(cells: Sequence[str]) -> bool:
+    return not any(map(is_text, cells))
+
+
+def _column(rows: Sequence[Row], at: int) -> list[str]:
+    return [cells[at] for _, cells in rows if at < len(cells) and cells[at]]
+
+
+def _language_columns(rows: Sequence[Row], width: int) -> list[int]:
+    """Two columns that name each row's languages, as in `fra eng Bonjour. Hello.`"""
+    names = {at: set(_column(rows, at)) for at in range(width)}
+    tags = [
+        at
+        for at, found in names.items()
+        if any(map(is_known, found)) and all(is_tag(name) or is_known(name) for name in found)
     ]
+    return tags if len(tags) == 2 else []
+
+
+def _by_content(
+    rows: Sequence[Row], width: int, location: Location, wanted: Languages, names: Sequence[str] = ()
+) -> Columns:
+    """The first two columns that are not numbers, keys or categories, which may stand before a sentence."""
+    if width == 2:
+        return by_place([0, 1], location, wanted, names)
+    rows = [row for row in rows if len(row[1]) == width]
+    tags = _language_columns(rows, width) if width > 3 else []
+    columns = {at: _column(rows, at) for at in range(width) if at not in tags}
+    texts = [at for at, cells in columns.items() if 2 * sum(map(is_text, cells)) > len(cells)]
     if len(texts) < 2:
-        raise InputError(
-            "has no two columns of text; give a sentence and its translation on each row", location
-        )
+        raise InputError(_ONE_COLUMN, location)
+    likeliest = sorted(texts, key=lambda at: _holds_labels(columns[at]))[:2]
+    first, second = sorted(likeliest)
     if len(texts) > 2:
         remedy = "to choose others, add a header such as id, source, target"
-        log.info(
-            "%s: reading columns %d and %d of %d; %s", location, texts[0] + 1, texts[1] + 1, width, remedy
-        )
-    return texts[:2]
+        log.info("%s: reading columns %d and %d of %d; %s", location, first + 1, second + 1, width, remedy)
+    found = by_place([first, second], location, wanted, names)
+    return found._replace(tags=tags or found.tags)
 
 
-def _checked(rows: Iterator[Row], width: int, location: Location) -> Iterator[list[str]]:
+def _holds_labels(cells: Sequence[str]) -> bool:
+    return 2 * sum(map(_is_label, cells)) > len(cells) or 20 * len(set(cells)) <= len(cells)
+
+
+def _checked(
+    rows: Iterator[Row], width: int, usual: int, last: int, location: Location
+) -> Iterator[list[str]]:
+    """`last` is the last column that is read, and `usual` the commonest count of fields."""
     wrong: list[tuple[int, int]] = []
     for line, cells in rows:
-        if len(cells) < width or any(cells[width:]):
+        # A stray separator can push a sentence into a column that is mostly empty.
+        shifted = len(cells) > max(width, usual) and any(cells[last + 1 :])
+        if len(cells) < width or any(cells[width:]) or shifted:
             wrong.append((line, len(cells)))
         else:
             yield cells

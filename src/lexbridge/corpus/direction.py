@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import permutations
+from itertools import combinations, permutations
 
 from lexbridge.corpus.naming import closeness
 from lexbridge.corpus.units import Languages, Layout
@@ -23,6 +23,7 @@ def direct(layouts: Sequence[Layout], named: Languages) -> tuple[Languages, dict
         message = f"has no text in both {wanted}; it holds {', '.join(_distinct(layouts))}"
         raise InputError(f"{message}, so check --source-lang and --target-lang", layouts[0].origin)
     if fitting := {layout: places for layout, (places, overruled) in found.items() if not overruled}:
+        _warn_of_varieties(fitting, languages)
         return languages, fitting
     for layout in found:
         seems, taken = (
@@ -30,6 +31,14 @@ def direct(layouts: Sequence[Layout], named: Languages) -> tuple[Languages, dict
         )
         log.warning("%s seems to hold %s, and is read as %s", layout.origin, seems, taken)
     return languages, {layout: places for layout, (places, _) in found.items()}
+
+
+def _warn_of_varieties(places: dict[Layout, Places], languages: Languages) -> None:
+    for side, flag in enumerate(("--source-lang", "--target-lang")):
+        read = {name for layout, at in places.items() if (name := layout.languages[at[side]])}
+        if not all(closeness(a, b) for a, b in combinations(read, 2)):
+            forms = ", ".join(sorted(read))
+            log.warning("%s are all read as %s; to keep one, name it with %s", forms, languages[side], flag)
 
 
 def _choose(layouts: Sequence[Layout], named: Languages) -> Languages:

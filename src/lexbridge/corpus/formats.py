@@ -8,7 +8,7 @@ from pathlib import Path
 from lexbridge import results
 from lexbridge.corpus.aligned import read_aligned
 from lexbridge.corpus.delimited import read_delimited
-from lexbridge.corpus.naming import plain_name
+from lexbridge.corpus.naming import is_tag, plain_name
 from lexbridge.corpus.objects import read_objects
 from lexbridge.corpus.po import read_po
 from lexbridge.corpus.storage import read_split
@@ -76,7 +76,19 @@ def read_units(locations: Sequence[Location], encoding: str, wanted: Languages, 
         elif is_table(location):
             yield from _READERS[plain_name(location).suffix.lower()](location, encoding, wanted)
         elif waiting and not is_table(waiting[0]):
-            yield from read_aligned(location, waiting.pop(0), encoding)
+            _refuse_one_language(location, waiting[0], locations)
+            yield from read_aligned(location, waiting.pop(0), encoding, wanted)
         else:
             remedy = f"name its translations after it, or give a table one of the endings {_TABLES}"
             raise InputError(f"is only one side of a corpus; {remedy}", location)
+
+
+def _refuse_one_language(source: Location, target: Location, locations: Sequence[Location]) -> None:
+    """`*.en *.fr` would pair English with English, and split files often have equal lengths."""
+    own, other = (plain_name(location).suffix[1:] for location in (source, target))
+    if own != other or not is_tag(own):
+        return
+    endings = {plain_name(location).suffix[1:] for location in locations if not is_table(location)}
+    if any(map(is_tag, endings - {own})):
+        message = f"would be paired with {target}, of the same language"
+        raise InputError(f"{message}; name each file's translation right after it", source)

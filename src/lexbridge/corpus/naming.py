@@ -6,7 +6,8 @@ import os
 import re
 import unicodedata
 from functools import lru_cache
-from pathlib import PurePosixPath
+from itertools import pairwise
+from pathlib import Path, PurePosixPath
 
 from lexbridge.corpus.units import Languages
 from lexbridge.dictionary.headers import LANGUAGES
@@ -42,6 +43,7 @@ def closeness(a: str, b: str) -> int:
     return int(same_language(*("-".join([_CODES.get(tag[0], tag[0]), *tag[1:]]) for tag in (one, other))))
 
 
+@lru_cache(maxsize=4096)
 def column_language(name: str) -> str | None:
     """The language in a column name such as `fr`, `pt-BR`, `French`, `text_fr` or `Source (en-US)`."""
     if is_tag(name):
@@ -61,21 +63,46 @@ def plain_name(location: Location) -> PurePosixPath:
     return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
 
 
-def couple_languages(source: Location, target: Location) -> Languages:
-    """The tags that tell two names apart, as in `news.de-en.de` and `news.de-en.en`."""
-    for separator in (r"\.", r"[._-]"):
+def _plausible(name: str, wanted: Languages) -> bool:
+    """Any three letters could be a language, so a name counts only if we know it or an option gives it."""
+    return is_known(name) or any(closeness(name, language) for language in wanted if language)
+
+
+def _language(name: str) -> str:
+    return column_language(name) or name
+
+
+def couple_languages(source: Location, target: Location, wanted: Languages) -> Languages:
+    """The languages that tell two paths apart, as in `news.de-en.de`, `french.txt` or `fr/train.txt`."""
+    for separator in (r"\.", r"[._ -]"):
         names = [re.split(separator, plain_name(location).name) for location in (source, target)]
-        differing = [(a, b) for a, b in zip(*names, strict=False) if a != b and is_tag(a) and is_tag(b)]
-        for tags in reversed(differing):
-            # Any three letters could be a language, so an unknown one must be a suffix or beside a known one.
-            if any(map(is_known, tags)) or all(
-                name[1:][-1:] == [t] for name, t in zip(names, tags, strict=True)
-            ):
-                return column_language(tags[0]), column_language(tags[1])
+        for a, b in reversed([(a, b) for a, b in zip(*names, strict=False) if a != b]):
+            suffixes = [name[1:][-1:] for name in names] == [[a], [b]]
+            if _are_languages(a, b, wanted) or (suffixes and is_tag(a) and is_tag(b)):
+                return _language(a), _language(b)
+    for a, b in zip(Path(source).parent.parts[::-1], Path(target).parent.parts[::-1], strict=False):
+        if a != b and _are_languages(a, b, wanted):
+            return _language(a), _language(b)
     return None, None
 
 
-def table_languages(location: Location) -> Languages:
-    """The languages in a name such as `news.fr-en.tsv`."""
-    found = re.search(r"(?<![^._-])([a-z]{2,3})[-_]([a-z]{2,3})(?![^._-])", plain_name(location).stem)
-    return (found[1], found[2]) if found and all(map(is_known, found.groups())) else (None, None)
+def _are_languages(a: str, b: str, wanted: Languages) -> bool:
+    plausible = [name for name in (a, b) if _plausible(name, wanted) and (is_tag(name) or name.isalpha())]
+    return bool(plausible) and all(is_tag(name) or name in plausible for name in (a, b))
+
+
+def table_languages(location: Location, wanted: Languages) -> Languages:
+    """The languages in a name such as `news.fr-en.tsv` or `French to English.csv`."""
+    parts = re.findall(r"[a-z]{2}[-_][A-Z]{2}(?![A-Za-z])|[^\W_]+", plain_name(location).stem)
+    for a, b in pairwise(part for part in parts if part.lower() != "to"):
+        # Two codes or two names: `textes en français` has neither.
+        if _plausible(a, wanted) and _plausible(b, wanted) and is_tag(a) == is_tag(b):
+            return _language(a), _language(b)
+    return None, None
+
+
+def catalogue_language(location: Location, wanted: Languages) -> str | None:
+    """The language in a path such as `fr.po`, `app.fr.po` or `fr/LC_MESSAGES/app.po`."""
+    folders = [part for part in Path(location).parent.parts if part != "LC_MESSAGES"]
+    names = plain_name(location).stem.split(".")[-1], *folders[-1:]
+    return next((name for name in names if is_tag(name) and _plausible(name, wanted)), None)

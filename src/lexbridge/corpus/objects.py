@@ -9,8 +9,9 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from lexbridge.corpus.columns import Columns, named_columns, unnamed
+from lexbridge.corpus.columns import Columns, by_place, named_columns
 from lexbridge.corpus.units import Languages, Layout, Units
+from lexbridge.dictionary.splitting import BOM
 from lexbridge.errors import InputError
 from lexbridge.files import Location, read_lines
 
@@ -25,10 +26,10 @@ def read_objects(location: Location, encoding: str, wanted: Languages) -> Units:
     def columns_of(keys: tuple[str, ...], nested: bool) -> Columns | None:
         named = named_columns(keys, location, wanted, sure=True)
         if named is None and nested and keys:
-            return Layout(str(location), keys), list(range(len(keys)))
+            return Columns(Layout(str(location), keys), range(len(keys)))
         return named
 
-    positional = unnamed(location)
+    positional = by_place((0, 1), location, wanted)
     for place, record in _records(location, encoding):
         columns, values = None, record
         if isinstance(record, dict):
@@ -37,21 +38,26 @@ def read_objects(location: Location, encoding: str, wanted: Languages) -> Units:
             columns, values = columns_of(tuple(record), nested), list(record.values())
         elif isinstance(record, list) and len(record) == 2:
             columns = positional
-        texts = ["" if values[at] is None else values[at] for at in columns[1]] if columns else []
+        texts = ["" if values[at] is None else values[at] for at in columns.places] if columns else []
         if not columns or not all(isinstance(text, str) for text in texts):
             raise InputError(f"is not a sentence with its translation; {_REMEDY}", f"{location}, {place}")
         if any(not text.isascii() and _SURROGATE.search(text) for text in texts):
             message = r"holds half of a \u surrogate pair, which is no character; remove it"
             raise InputError(message, f"{location}, {place}")
-        yield columns[0], texts
+        yield columns.layout_of(values), texts
 
 
 def _records(location: Location, encoding: str) -> Iterator[tuple[str, Any]]:
-    lines = read_lines(location, encoding)
+    lines = (line.removeprefix(BOM) for line in read_lines(location, encoding))
     for number, line in enumerate(lines, 1):
         if _ARRAY.match(line):
             items = _parsed("\n".join(chain([line], lines)), location, number)
             yield from ((f"item {at}", item) for at, item in enumerate(items, 1))
+        elif line.strip() == "{":
+            message = (
+                "begins an object of several lines; give one object on each line, or one array of objects"
+            )
+            raise InputError(message, location, number)
         elif line.strip():
             yield f"line {number}", _parsed(line, location, number)
 

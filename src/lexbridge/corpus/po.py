@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from lexbridge.corpus.naming import catalogue_language
 from lexbridge.corpus.rows import all_lines
 from lexbridge.corpus.units import FUZZY, OBSOLETE, UNTRANSLATED, Languages, Layout, Units
 from lexbridge.errors import InputError
@@ -52,7 +53,8 @@ def _invalid(location: Location, line: int | None) -> InputError:
 def read_po(location: Location, encoding: str, wanted: Languages) -> Units:
     catalogue = parse_po(location, encoding)
     source, target = (catalogue.metadata.get(key) or None for key in ("X-Source-Language", "Language"))
-    layout = Layout(str(location), (source or "en", target), guessed=() if source else (0,))
+    guessed = tuple(at for at, declared in enumerate((source, target)) if not declared)
+    layout = Layout(str(location), (source or "en", target or catalogue_language(location, wanted)), guessed)
     forms = _plural_forms(catalogue.metadata.get("Plural-Forms", ""))
     for entry in catalogue:
         pairs = [(entry.msgid, entry.msgstr)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from lexbridge.corpus.naming import plain_name
-from lexbridge.dictionary.splitting import DECLARATION, parse_csv
+from lexbridge.dictionary.splitting import BOM, DECLARATION, parse_csv
 from lexbridge.errors import InputError
 from lexbridge.files import Location, read_lines
 
@@ -20,7 +20,10 @@ _QUOTED = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?![^\t\n])')
 
 
 def all_lines(location: Location, encoding: str) -> list[str]:
-    lines = list(read_lines(location, encoding))
+    lines = [line.removeprefix(BOM) for line in read_lines(location, encoding)]
+    if lines and lines[0].count("\0") > 1:
+        message = "holds NUL bytes, as UTF-16 does; name the file's encoding with --encoding (utf-16-le, ...)"
+        raise InputError(message, location, 1)
     if len(lines) == 1 and lines[0].count("\r") > 1:
         raise InputError("its lines end in CR alone; save it with LF or CRLF line ends", location, 1)
     return lines
@@ -34,16 +37,18 @@ def read_rows(location: Location, encoding: str) -> Iterator[Row]:
     elif plain_name(location).suffix.lower() == ".tsv" and any("\t" in line for line in lines[:_SAMPLE]):
         delimiter = "\t"
     else:
-        delimiter = max("\t;,|", key=lambda mark: _regular_rows(lines[:_SAMPLE], mark))
+        delimiter = max("\t;,|", key=lambda mark: _evidence(lines[:_SAMPLE], mark))
     return _split(lines, delimiter, location)
 
 
-def _regular_rows(lines: Sequence[str], delimiter: str) -> int:
+def _evidence(lines: Sequence[str], delimiter: str) -> tuple[int, bool]:
+    """How many rows it divides alike, and whether it ever lacks the space that follows punctuation."""
     widths: Counter[int] = Counter()
     with suppress(InputError):  # the sample may end inside quotes
         for _, cells in _split(lines, delimiter, ""):
             widths[len(cells)] += len(cells) > 1
-    return max(widths.values(), default=0)
+    tight = delimiter == "\t" or any(line.count(delimiter) > line.count(f"{delimiter} ") for line in lines)
+    return max(widths.values(), default=0), tight
 
 
 def _split(lines: Sequence[str], delimiter: str, location: Location) -> Iterator[Row]:

@@ -58,5 +58,8 @@ def read_split(folder: Location, split: str) -> Units:
     with results.reading(folder):
         layout = Layout(str(folder), (manifest["source_lang"], manifest["target_lang"]), guessed=(0, 1))
         source, target, *exact = (data / Path(file).name for file in manifest["files"][split])
-    units = read_objects(exact[0], "utf-8", (None, None)) if exact else read_aligned(source, target, "utf-8")
+    if exact:
+        units = read_objects(exact[0], "utf-8", (None, None))
+    else:
+        units = read_aligned(source, target, "utf-8", (None, None))
     return ((layout, unit[1]) for unit in units)

@@ -19,13 +19,25 @@ def read_xliff(location: Location, encoding: str, wanted: Languages) -> Units:
         source_lang = file.get("source-language") or root.get("srcLang")
         target_lang = file.get("target-language") or root.get("trgLang")
         for unit in file.iter("{*}trans-unit", "{*}segment"):
-            source, target = unit.find("{*}source"), unit.find("{*}target")
-            texts = segment_text(source, location), segment_text(target, location)
-            if not texts[1].strip():
-                yield UNTRANSLATED
-            else:
-                layout = Layout(str(location), (source_lang, target_lang or target.get(XML_LANG)))
-                yield _unfinished(unit, target) or (layout, texts)
+            target = unit.find("{*}target")
+            for sides in _segments(unit, target):
+                texts = [segment_text(side, location) for side in sides]
+                if not texts[1].strip():
+                    yield UNTRANSLATED
+                else:
+                    layout = Layout(str(location), (source_lang, target_lang or target.get(XML_LANG)))
+                    yield _unfinished(unit, target) or (layout, texts)
+
+
+def _segments(unit: Any, target: Any) -> list[tuple[Any, Any]]:
+    """Sources with their targets. A paragraph that 1.2 divides may be translated only in part."""
+    sources, targets = (
+        {} if side is None else {mark.get("mid"): mark for mark in side.iterfind(".//{*}mrk[@mtype='seg']")}
+        for side in (unit.find("{*}seg-source"), target)
+    )
+    if sources and targets:
+        return [(source, targets.get(key)) for key, source in sources.items()]
+    return [(unit.find("{*}source"), target)]
 
 
 def _unfinished(unit: Any, target: Any) -> str | None:

@@ -14,6 +14,7 @@ XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False, "strip_cdata": False}
 _NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}
+_SPACING = re.compile(r"(?i)(\s|<(w:)?(br|tab)\b[^<>]*>|\\([nrt]|line|par|tab)|&nbsp;)+")
 _INDENTATION = re.compile(r"\A\n[ \t]+|\n[ \t]+\Z")
 
 
@@ -80,9 +81,17 @@ def _text(element: Any, location: Location) -> str:
         if not name and getattr(child, "name", None):
             message = f"uses the entity {child.text}, and entities are never expanded; write its text instead"
             raise InputError(message, location, element.sourceline)
-        if name and {child.get(key) for key in ("type", "ctype", "subType")} & {"lb", "xlf:lb"}:
-            parts.append(" ")  # a line break parts words
+        if name and _parts_words(child, name):
+            parts.append(" ")
         elif name and name not in _NATIVE_CODES:
             parts.append(_text(child, location))
         parts.append(child.tail or "")
     return "".join(parts)
+
+
+def _parts_words(element: Any, name: str) -> bool:
+    """Whether an inline element stands for a line break, a tab or a space."""
+    if {element.get(key) for key in ("type", "ctype", "subType")} & {"lb", "xlf:lb"}:
+        return True
+    code = element.text if name in _NATIVE_CODES else None
+    return bool(_SPACING.fullmatch(code or element.get("equiv-text") or element.get("equiv") or ""))

@@ -80,18 +80,22 @@ class HingeNetwork(Network):
         return torch.randint(admitted, (count,), generator=random)
 
     def backward(self, windows: Tensor, rivals: Tensor, admitted: int, scale: float) -> Tensor:
-        """By hand: autograd takes longer than the arithmetic at this size."""
+        """By hand: autograd takes longer than the arithmetic at this size.
+
+        The units are σ(2z) = (tanh z + 1) / 2, as torch's sigmoid can be ten times as fast as its tanh.
+        """
         before, last = windows[:, :-1], torch.stack([windows[:, -1], rivals], 1)
         context, endings = F.embedding(before, self.embeddings).flatten(1), F.embedding(last, self.embeddings)
-        units = (endings @ self.from_last).add_(torch.addmm(self.bias, context, self.from_context)[:, None])
-        true, false = (units.tanh_() @ self.output).unbind(1)
-        margins = 1 - true + false
+        shared = torch.addmm(self.bias, context, self.from_context, beta=2, alpha=2)
+        units = torch.add(shared[:, None], endings @ self.from_last, alpha=2).sigmoid_()
+        true, false = (units @ self.output).unbind(1)
+        margins = (false - true).mul_(2).add_(1).relu_()
         # Windows that are past the margin have no gradient, and soon they are most of the batch.
-        active = (margins > 0).nonzero()[:, 0]
+        active = margins.nonzero()[:, 0]
         units, context, endings = (part.index_select(0, active) for part in (units, context, endings))
-        signs = torch.tensor([[-scale], [scale]], device=units.device)
+        signs = torch.tensor([[-2 * scale], [2 * scale]], device=units.device)
         self.output.grad = (units.sum(0) * signs).sum(0)
-        by_unit = torch.ops.aten.tanh_backward((signs * self.output).expand_as(units), units)
+        by_unit = torch.ops.aten.sigmoid_backward((2 * signs * self.output).expand_as(units), units)
         by_context = by_unit[:, 0] + by_unit[:, 1]
         self.bias.grad = by_context.sum(0)
         self.from_context.grad = context.T @ by_context
@@ -101,7 +105,7 @@ class HingeNetwork(Network):
         by_word, dim = self.embeddings.grad.zero_(), self.embeddings.shape[1]
         rows = torch.cat([by_context @ self.from_context.T, (by_unit @ self.from_last.T).flatten(1)], 1)
         by_word.index_add_(0, torch.cat([before, last], 1)[active].flatten(), rows.view(-1, dim))
-        return margins.clamp_min(0).sum() * scale
+        return margins.sum() * scale
 
 
 class SoftmaxNetwork(Network):

@@ -85,11 +85,11 @@ def _pool(workers: int, owner: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(workers, "lexbridge")
 
 
-def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
+def side_by_side(jobs: Sequence[Callable[[], T]], on_cpu: bool = True) -> list[T]:
     """Run jobs at once, sharing out the threads. Small tensors keep cores busier this way than split up."""
     threads = torch.get_num_threads()
     workers = min(threads, len(jobs))
-    if workers <= 1:
+    if workers <= 1 or not on_cpu:
         return [job() for job in jobs]
 
     def run(job: Callable[[], T]) -> T:

@@ -50,11 +50,7 @@ class Muon(torch.optim.Optimizer):
                 alike.setdefault(weight.shape, []).append(weight)
             largest_first = sorted(alike.values(), key=lambda weights: -len(weights) * weights[0].numel())
             jobs = [partial(self._update, weights, group) for weights in largest_first]
-            if largest_first[0][0].is_cpu:
-                runtime.side_by_side(jobs)
-            else:
-                for job in jobs:
-                    job()
+            runtime.side_by_side(jobs, largest_first[0][0].is_cpu)
 
     def _update(self, weights: list[Tensor], group: dict[str, Any]) -> None:
         rows, columns = weights[0].shape

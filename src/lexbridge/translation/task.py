@@ -23,7 +23,7 @@ from lexbridge.translation.scores import bleu
 from lexbridge.translation.torch_search import search
 
 _WARM_UP = 100
-_TRANSLATED, _TOKENS_AT_ONCE = 500, 4096
+_TRANSLATED, _TOKENS_AT_ONCE, _TOKENS_ON_A_GPU = 500, 4096, 32_768
 
 
 class Translating(Task):
@@ -70,9 +70,14 @@ class Translating(Task):
 
     def greedy(self, way: Way, sources: Ragged) -> Ragged:
         network, order = self._learner.current(), np.argsort(sources.lengths, kind="stable")
-        groups = max(torch.get_num_threads(), len(sources.values) // _TOKENS_AT_ONCE)
+        on_cpu, tokens = network.output_table.is_cpu, len(sources.values)
+        groups = (
+            max(torch.get_num_threads(), tokens // _TOKENS_AT_ONCE)
+            if on_cpu
+            else 1 + tokens // _TOKENS_ON_A_GPU
+        )
         parts = [sources.take(rows).tolist() for rows in np.array_split(order, groups) if len(rows)]
-        found = runtime.side_by_side([partial(search, network, way, part, 1) for part in parts])
+        found = runtime.side_by_side([partial(search, network, way, part, 1) for part in parts], on_cpu)
         return Ragged.of([best[0][1] for part in found for best in part]).take(np.argsort(order))
 
     @property

@@ -8,17 +8,17 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
+import regex
+
 from lexbridge.corpus.pairs import Corpus
 from lexbridge.options.corpus import CorpusOptions
+from lexbridge.text.segmentation import HAN, KANA, SOUTH_EAST_ASIAN
 
 # Scripts without spaces, and about how many of their characters say as much as an English word.
-_UNSPACED = {
-    "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af": 1.6,  # Han
-    "\u3040-\u30ff\uff66-\uff9f": 3.0,  # kana
-    "\u0e00-\u109f\u1780-\u17ff": 5.0,  # Thai, Lao, Tibetan, Myanmar, Khmer
-}
-_RUNS = [(re.compile(f"[{script}]+"), characters) for script, characters in _UNSPACED.items()]
-_ANY_UNSPACED = re.compile(f"[{''.join(_UNSPACED)}]")
+_UNSPACED = {HAN: 1.6, KANA: 3.0, SOUTH_EAST_ASIAN + r"\p{Tibetan}": 5.0}
+_RUNS = [(regex.compile(f"[{script}]+"), characters) for script, characters in _UNSPACED.items()]
+_ANY_UNSPACED = regex.compile(f"[{''.join(_UNSPACED)}]")
+_BEYOND_EUROPE = re.compile("[\u0e00-\u1fff\u2e80-\U0010ffff]")  # a quicker first test
 _LONGEST_WORD = 40  # characters; keeps a megabyte of base64 from passing as one word
 
 
@@ -29,7 +29,7 @@ def normal(sentence: str) -> str:
 
 def length(sentence: str) -> int:
     """The words in a sentence of normal form, estimated where the script does not show them."""
-    if sentence.isascii() or not _ANY_UNSPACED.search(sentence):
+    if sentence.isascii() or not (_BEYOND_EUROPE.search(sentence) and _ANY_UNSPACED.search(sentence)):
         return max(sentence.count(" ") + bool(sentence), len(sentence) // _LONGEST_WORD)
     words = 0.0
     for script, characters in _RUNS:

@@ -1,4 +1,4 @@
-"""Notice text whose words have no spaces between them."""
+"""The scripts that put no spaces between words, and noticing text in them."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import regex
 
 from lexbridge.errors import InputError
 
+HAN, KANA = r"\p{Han}", r"\p{Hiragana}\p{Katakana}ーｰ"
+SOUTH_EAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = HAN + KANA + SOUTH_EAST_ASIAN
 # Each script, and a mean run of its letters that words do not reach.
-_SCRIPTS = (
-    (r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+", 3.5),
-    (r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+", 10.0),
-)
+_SCRIPTS = ((f"[{HAN}{KANA}]+", 3.5), (f"[{SOUTH_EAST_ASIAN}]+", 10.0))
 
 
 def require_spaces(sample: str, location: object) -> None:

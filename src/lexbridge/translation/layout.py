@@ -19,7 +19,7 @@ _SEPARATOR = re.compile(r"([\n\t])")
 _STOP, _WORD_OR_SPAN = regex.compile(r"[\p{Sentence_Terminal}…]"), re.compile(rf"[\w{_SPAN}]")
 _INITIAL = re.compile(r"(?:^|\W)[^\W\d]\.\s*$")
 _LAST_CLAUSE, _LAST_SPACE = regex.compile(r"(?r)[,;:)]\s|[，、；،]"), regex.compile(r"(?r)\s")
-# A list's dash, or marks around a whole sentence. A model that has seldom seen them there loses or moves them.
+# A list's dash, or marks around a whole sentence. A model that seldom saw them there loses or moves them.
 _FRAMED = re.compile(r'\s*(?:(?:[-–—]\s+)++(.+)|(?:\(([^()]+)\)|\[([^][]+)\]|"([^"]+)")\.?\s*)')
 _LETTER = re.compile(r"[^\W\d_]")
 

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from lexbridge.dictionary import Entry
 from lexbridge.text.encoded import Ids
-from lexbridge.text.ragged import Ragged
+from lexbridge.text.ragged import Numbers, Ragged
+from lexbridge.text.segmentation import UNSPACED
 from lexbridge.text.tokenizer import Tokenizer
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\W{UNSPACED}]+")
 _PLAIN = Tokenizer(lowercase=True).plain
 _ROUNDS, _TENSION, _UNLINKED = 4, 2.0, 1e-4
@@ -46,7 +46,9 @@ def _cells(sources: Ragged, targets: Ragged) -> tuple[tuple[Ids, Ids], NDArray[n
     return (left + spread(sources.starts), right + spread(targets.starts)), prior
 
 
-def _kinds(left: Ids, right: Ids) -> tuple[tuple[NDArray[np.int64], NDArray[np.int64]], NDArray[np.int32]]:
+def _kinds(
+    left: Numbers, right: Numbers
+) -> tuple[tuple[NDArray[np.int64], NDArray[np.int64]], NDArray[np.int32]]:
     """The distinct pairs of words in order, and the number of each cell's. Hashing spares a sort."""
     import pyarrow
 

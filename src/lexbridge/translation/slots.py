@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import regex
 
+from lexbridge.text.segmentation import UNSPACED
 from lexbridge.translation.glossary import occurrences
-from lexbridge.translation.lexicon import UNSPACED
 from lexbridge.translation.spans import NUMBER, Parts, Span, placeholders, split_at
 from lexbridge.translation.tokens import SLOTS
 

@@ -8,10 +8,10 @@ from itertools import pairwise
 import regex
 
 from lexbridge.options.translation import EngineOptions
+from lexbridge.text.segmentation import UNSPACED
 from lexbridge.translation.engine import Engine, Translation
 from lexbridge.translation.glossary import Glossary
 from lexbridge.translation.layout import layout
-from lexbridge.translation.lexicon import UNSPACED
 from lexbridge.translation.slots import Sentence
 
 _WIDE = 24  # of the second search for a term

@@ -212,3 +212,10 @@ def test_naming_languages_picks_columns(load):
 def test_broken_files_name_place_and_cause(load, name, content, message):
     with pytest.raises(lb.InputError, match=message):
         load(name, content)
+
+
+def test_a_list_of_files_is_not_taken_for_a_pair(tmp_path):
+    paths = [tmp_path / "a.fr", tmp_path / "a.en"]
+    for path, text in zip(paths, ("chien\n", "dog\n"), strict=True):
+        path.write_text(text)
+    assert list(lb.Corpus.load(paths)) == [("chien", "dog")]

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import argparse
+from pathlib import Path
 
 import lexbridge as lb
 from lexbridge.cli.arguments import add_options, chosen_options
@@ -22,6 +23,8 @@ def run(arguments: argparse.Namespace) -> int:
     options, output = chosen_options(arguments, ReadOptions), arguments.output
     require_absent(output, arguments.overwrite)
     vectors = lb.Vectors.load(arguments.input, **options)
+    if Path(output).resolve() == Path(arguments.input).resolve():
+        vectors.array = vectors.array.copy()  # Windows cannot replace a file that is mapped
     vectors.save(output, arguments.format, half=arguments.half)
     show_written(vectors, output, arguments.json)
     return 0

@@ -67,7 +67,7 @@ class Corpus:
     @classmethod
     def load(
         cls,
-        *locations: Location,
+        *locations: Location | Sequence[Location],
         source_lang: str | None = None,
         target_lang: str | None = None,
         encoding: str = "utf-8-sig",
@@ -77,7 +77,10 @@ class Corpus:
         Naming the languages chooses among those that the files hold, and sets the direction.
         """
         options = CorpusFileOptions(source_lang=source_lang, target_lang=target_lang, encoding=encoding)
-        return cls.coerce(locations, options)
+        paths = [locations_of(each) for each in locations]
+        if not all(paths):
+            raise InputError("Corpus.load takes paths; for pairs in memory, call Corpus(pairs)")
+        return cls.coerce([path for some in paths for path in some], options)
 
     @classmethod
     def coerce(cls, value: CorpusLike, options: CorpusFileOptions, split: str = "train") -> Corpus:

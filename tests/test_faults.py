@@ -118,6 +118,13 @@ def test_another_command_s_unfinished_run_is_not_given_up_unasked(run, first, se
     )
 
 
+@every_job
+def test_overwrite_replaces_a_result_whose_manifest_is_damaged(run, name):
+    Path("out").mkdir()
+    Path("out", results.MANIFEST).write_text('{"kind": "al')
+    assert run(name).status == 2 and run(name, "--overwrite").status == 0
+
+
 @pytest.mark.parametrize("name", ["train", "train-lm"])
 def test_a_cut_checkpoint_is_passed_over(run, name):
     run(name)

@@ -32,5 +32,7 @@ def test_a_newer_format_gets_a_clear_message(command, tmp_path, monkeypatch, nam
     monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "copy"))
     manifest = Path(name, "lexbridge.json")
     manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format_version": 99}))
-    done = command(*next(asked["command"] for asked in ASKED if name in asked["command"]))
-    assert done.status == 2 and "upgrade lexbridge" in done.err
+    usual = next(asked["command"] for asked in ASKED if name in asked["command"])
+    for job in (usual, ["report", name, "-o", "page"], ["train", "a", "b", "-o", "new", "--init", name]):
+        done = command(*job)
+        assert done.status == 2 and "upgrade lexbridge" in done.err

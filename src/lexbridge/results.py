@@ -20,6 +20,16 @@ from lexbridge.version import __version__
 MANIFEST = "lexbridge.json"
 ALIGNMENT, ALIGNMENT_SET, LANGUAGE_MODEL = "alignment", "alignment-set", "language-model"
 CORPUS, TRANSLATOR, BOOTSTRAP = "corpus", "translator", "bootstrap"
+ALIGNMENT_SPACE = "alignment-space"
+_FORMAT_VERSIONS = {
+    ALIGNMENT: 1,
+    ALIGNMENT_SET: 1,
+    ALIGNMENT_SPACE: 1,
+    BOOTSTRAP: 1,
+    CORPUS: 1,
+    LANGUAGE_MODEL: 1,
+    TRANSLATOR: 1,
+}
 STAGES = "checkpoints/lexbridge-stages"
 MARKER = ".lexbridge"  # tells an unfinished result from somebody's own folder
 _LOCK = ".lexbridge.lock"
@@ -44,12 +54,13 @@ def is_result(location: Location) -> bool:
     return (Path(location).expanduser() / MANIFEST).is_file()
 
 
-def read_manifest(location: Location, kind: str | None = None, version: int | None = None) -> dict[str, Any]:
-    """The manifest, checked to be of `kind` and no newer than `version` where those are given."""
+def read_manifest(location: Location, *kinds: str) -> dict[str, Any]:
+    """The manifest, checked to be of a format that this release reads, and of one of any `kinds`."""
     folder = Path(location).expanduser()
     try:
         manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
-        found, newer = manifest["kind"], version is not None and manifest["format_version"] > version
+        found = manifest["kind"]
+        newer = manifest["format_version"] > _FORMAT_VERSIONS.get(found, 0)
     except (FileNotFoundError, NotADirectoryError):
         if (folder / MARKER).exists():
             raise InputError(
@@ -61,12 +72,17 @@ def read_manifest(location: Location, kind: str | None = None, version: int | No
         raise InputError(f"cannot be read ({error.strerror})", folder / MANIFEST) from None
     except (ValueError, KeyError, TypeError):
         raise damaged(folder) from None
-    if kind is not None and found != kind:
-        raise InputError(f"this result is of the kind {found!r}, and {kind!r} is needed here", folder)
     if newer:
         written = f"format version {manifest['format_version']}"
         raise InputError(f"written by a newer lexbridge, in {written}; upgrade lexbridge", folder)
+    if kinds and found not in kinds:
+        needed = " or ".join(map(repr, kinds))
+        raise InputError(f"this result is of the kind {found!r}, and {needed} is needed here", folder)
     return manifest
+
+
+def kind_of(location: Location) -> str | None:
+    return read_manifest(location)["kind"] if is_result(location) else None
 
 
 def data_folder(location: Location, manifest: dict[str, Any]) -> Path:
@@ -157,14 +173,13 @@ def _check_free(folder: Path, overwrite: bool, trains: str | None) -> None:
 
 
 @contextmanager
-def writing(
-    folder: Path, kind: str, version: int, manifest: dict[str, Any], trained_here: bool = False
-) -> Iterator[Path]:
+def writing(folder: Path, kind: str, manifest: dict[str, Any], trained_here: bool = False) -> Iterator[Path]:
     """Yield an empty data folder in a claimed `folder`. It becomes the result when the block ends."""
     from shutil import rmtree
 
     earlier = {entry: int(found[1]) for entry in folder.iterdir() if (found := _DATA.fullmatch(entry.name))}
     data = folder / f"lexbridge-{max(earlier.values(), default=0) + 1}"
+    version = _FORMAT_VERSIONS[kind]
     head = {"kind": kind, "format_version": version, "lexbridge_version": __version__, "data": data.name}
     try:
         yield data

@@ -132,7 +132,7 @@ def test_the_commands_work_together(command, corpus, tmp_path):
     np.testing.assert_array_equal(lb.Vectors.load(tmp_path / "lm.vec").array, lb.load(folder).vectors.array)
     assert command("report", folder, "-o", tmp_path / "page.html")[0] == 0
     assert (tmp_path / "page.html").read_text("utf-8").count("<polyline") == 6
-    assert "'alignment' is needed" in command("lookup", folder, "w1")[2]
+    assert "'translator' or 'alignment'" in command("lookup", folder, "w1")[2]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,6 @@ from lexbridge.vectors import read_trusted, write_native
 if TYPE_CHECKING:
     from lexbridge.alignment.model import Alignment
 
-KIND, VERSION = results.ALIGNMENT, 1
 _SIDES = ("source", "target")
 _RECORD = ("options", "inputs", "metrics", "history")
 
@@ -81,7 +80,7 @@ def headline(alignment: Alignment) -> dict[str, Any]:
 def write(folder: Path, alignment: Alignment, trained_here: bool = False) -> None:
     """Write into a claimed folder."""
     manifest = headline(alignment) | alignment.record
-    with results.writing(folder, KIND, VERSION, manifest, trained_here) as data:
+    with results.writing(folder, results.ALIGNMENT, manifest, trained_here) as data:
         write_space(data, "source", alignment.source)
         write_space(data, "target", alignment.target)
         write_link(data, "link", alignment.link)
@@ -93,7 +92,7 @@ def write(folder: Path, alignment: Alignment, trained_here: bool = False) -> Non
 
 def read(folder: Location) -> dict[str, Any]:
     """The fields of the `Alignment` in a folder."""
-    manifest = results.read_manifest(folder, KIND, VERSION)
+    manifest = results.read_manifest(folder, results.ALIGNMENT)
     data = results.data_folder(folder, manifest)
     unrefined = data / "unrefined.safetensors"
     with results.reading(folder):

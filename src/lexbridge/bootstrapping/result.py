@@ -50,9 +50,7 @@ class Bootstrap(Translator):
         alignment = self.alignment
         kept = "network" if self.model else "word by word" if self.glossers else "alignment"
         manifest = headline(alignment) | {"translates_with": kept}
-        with results.writing(
-            claimed, results.BOOTSTRAP, storage.VERSION, manifest | self.record, trained_here
-        ) as data:
+        with results.writing(claimed, results.BOOTSTRAP, manifest | self.record, trained_here) as data:
             alignment.save(data / storage.ALIGNMENT)
             if self.model:
                 write_model(data / storage.NETWORK, self.model)
@@ -63,7 +61,7 @@ class Bootstrap(Translator):
 
     @classmethod
     def load(cls, folder: Location) -> Bootstrap:
-        manifest = results.read_manifest(folder, results.BOOTSTRAP, storage.VERSION)
+        manifest = results.read_manifest(folder, results.BOOTSTRAP)
         data = results.data_folder(folder, manifest)
         glossers: Sequence[WordByWord] = ()
         with results.reading(folder):

@@ -6,12 +6,11 @@ from lexbridge import results
 from lexbridge.alignment.model import Alignment
 from lexbridge.files import Location
 
-VERSION = 1
 ALIGNMENT, NETWORK, WORD_BY_WORD = "alignment", "network", "word-by-word"
 
 
 def read_alignment(folder: Location) -> Alignment:
-    manifest = results.read_manifest(folder, results.BOOTSTRAP, VERSION)
+    manifest = results.read_manifest(folder, results.BOOTSTRAP)
     if not results.is_result(inner := results.data_folder(folder, manifest) / ALIGNMENT):
         raise results.damaged(folder)
     return Alignment.load(inner)

@@ -57,9 +57,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from lexbridge.corpus.telling import is_parallel_text
-    from lexbridge.workflows.loading import is_folder, kind_of
+    from lexbridge.workflows.loading import is_folder
 
-    kind = kind_of(arguments.folder)
+    kind = results.kind_of(arguments.folder)
     if kind == results.LANGUAGE_MODEL:
         return _rank(arguments)
     encoding = getattr(arguments, "encoding", "utf-8-sig")

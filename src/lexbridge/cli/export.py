@@ -9,7 +9,6 @@ from lexbridge.cli.display import say, show_json
 from lexbridge.cli.folders import add_folder, open_alignment, open_translator
 from lexbridge.errors import InputError
 from lexbridge.vectors import FORMATS
-from lexbridge.workflows.loading import kind_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    facts, kind = {}, kind_of(arguments.folder)
+    facts, kind = {}, results.kind_of(arguments.folder)
     if kind == results.TRANSLATOR or (kind == results.BOOTSTRAP and not arguments.format):
         if arguments.format:
             raise InputError("--format is that of vectors, and a translator is written for CTranslate2")

@@ -40,9 +40,9 @@ def open_translator(arguments: argparse.Namespace) -> Translator:
 
 def open_dictionary(arguments: argparse.Namespace, retrieval: str) -> Alignment | Translator:
     """An alignment, or a trained translator for the word translations that were counted in its corpus."""
-    from lexbridge.workflows.loading import kind_of
+    from lexbridge.workflows.loading import ALIGNED
 
-    if kind_of(arguments.folder) != results.TRANSLATOR:
+    if results.read_manifest(arguments.folder, results.TRANSLATOR, *ALIGNED)["kind"] != results.TRANSLATOR:
         return open_alignment(arguments)
     if retrieval != RetrievalOptions.retrieval:
         raise InputError("--retrieval needs word vectors, and a trained translator has none; leave it out")

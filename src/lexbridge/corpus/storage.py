@@ -17,7 +17,6 @@ from lexbridge.files import Location, atomic_write
 if TYPE_CHECKING:
     from lexbridge.corpus.pairs import Corpus, Splits
 
-FORMAT_VERSION = 1
 SPLITS = ("train", "valid", "test")
 
 
@@ -25,7 +24,7 @@ def write_splits(folder: Path, splits: Splits, record: dict[str, Any]) -> None:
     """Write into a claimed folder."""
     files: dict[str, list[str]] = {}
     manifest = splits.summary() | record | {"files": files}
-    with results.writing(folder, results.CORPUS, FORMAT_VERSION, manifest) as data:
+    with results.writing(folder, results.CORPUS, manifest) as data:
         for name in SPLITS:
             files[name] = [f"{data.name}/{file}" for file in _write_split(data, name, getattr(splits, name))]
 
@@ -53,7 +52,7 @@ def _write_lines(path: Path, lines: Iterable[str]) -> None:
 
 
 def read_split(folder: Location, split: str) -> Units:
-    manifest = results.read_manifest(folder, results.CORPUS, FORMAT_VERSION)
+    manifest = results.read_manifest(folder, results.CORPUS)
     data = results.data_folder(folder, manifest)
     with results.reading(folder):
         layout = Layout(str(folder), (manifest["source_lang"], manifest["target_lang"]), guessed=(0, 1))

@@ -28,8 +28,6 @@ from lexbridge.text import EncodedText, Texts, Tokenizer
 from lexbridge.text.encoded import Ids, listed
 from lexbridge.vectors import Vectors
 
-VERSION = 1
-
 
 class SentenceScore(NamedTuple):
     """Means over a sentence's known words, or None if it has none."""
@@ -149,7 +147,7 @@ class LanguageModel:
     def write(self, claimed: Path, trained_here: bool = False) -> None:
         manifest = {"words": len(self.words), "options": self.options.record(), **self.record}
         weights = {name: tensor.cpu().contiguous() for name, tensor in self.network.state_dict().items()}
-        with results.writing(claimed, results.LANGUAGE_MODEL, VERSION, manifest, trained_here) as data:
+        with results.writing(claimed, results.LANGUAGE_MODEL, manifest, trained_here) as data:
             with atomic_write(data / "weights.safetensors") as stream:
                 stream.write(safetensors.torch.save(weights))
             with atomic_write(data / "vocabulary.json") as stream:
@@ -157,7 +155,7 @@ class LanguageModel:
 
     @classmethod
     def load(cls, folder: Location) -> LanguageModel:
-        manifest = results.read_manifest(folder, results.LANGUAGE_MODEL, VERSION)
+        manifest = results.read_manifest(folder, results.LANGUAGE_MODEL)
         data = results.data_folder(folder, manifest)
         with results.reading(folder):
             options = LanguageModelOptions(**manifest["options"])

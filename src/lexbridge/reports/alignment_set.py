@@ -11,8 +11,6 @@ from lexbridge import results
 from lexbridge.files import Location
 from lexbridge.reports.page import Page, render
 
-KIND, VERSION = results.ALIGNMENT_SET, 1
-
 
 def _run_numbers(runs: list[dict[str, Any]]) -> dict[tuple[str, str], int]:
     """The place, from 1, of each pair's best run, under both directions."""
@@ -24,7 +22,7 @@ def _run_numbers(runs: list[dict[str, Any]]) -> dict[tuple[str, str], int]:
 
 
 def set_page(folder: Location) -> Page:
-    manifest = results.read_manifest(folder, KIND, VERSION)
+    manifest = results.read_manifest(folder, results.ALIGNMENT_SET)
     try:
         runs = manifest["runs"]
         verdicts = dict(Counter(run["verdict"] for run in runs))

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, cast, runtime_checkable
 
 from lexbridge import results
 from lexbridge.alignment.model import Alignment
-from lexbridge.bootstrapping.result import Bootstrap
 from lexbridge.dictionary import DictionaryLike
 from lexbridge.errors import InputError
 from lexbridge.files import Location, atomic_write, require_absent
@@ -18,6 +17,7 @@ from lexbridge.reports.language_model import language_model_page
 from lexbridge.reports.page import Page
 from lexbridge.reports.translator import translator_page
 from lexbridge.translation.translator import Translator
+from lexbridge.workflows.loading import ALIGNED, load
 
 
 @runtime_checkable
@@ -56,17 +56,13 @@ def _page_for(
         if reference is not None:
             raise InputError("a translator's page takes no reference; score it with evaluate")
         return translator_page(result, options)
-    kind = results.read_manifest(result)["kind"]
-    if kind in (results.TRANSLATOR, results.BOOTSTRAP):
-        return _page_for(
-            (Translator if kind == results.TRANSLATOR else Bootstrap).load(result), reference, options
-        )
+    kind = results.read_manifest(result, results.TRANSLATOR, results.LANGUAGE_MODEL, *ALIGNED)["kind"]
     if kind == results.LANGUAGE_MODEL:
         if reference is not None:
             raise InputError("a language model takes no reference here; score it with evaluate", result)
         return language_model_page(result)
     if kind != results.ALIGNMENT_SET:
-        return alignment_page(Alignment.load(result), reference, options)
+        return _page_for(cast("Alignment | Translator", load(result)), reference, options)
     if reference is not None:
         raise InputError("a reference scores one pair; choose it with --from and --to", result)
     return alignment_set.set_page(result)

@@ -27,7 +27,7 @@ from lexbridge.visible import visible
 if TYPE_CHECKING:
     from lexbridge.corpus import CorpusLike
 
-VERSION, MOST_ALTERNATIVES = 1, 256
+MOST_ALTERNATIVES = 256
 _AnyOptions = TypeVar("_AnyOptions", bound=TranslateOptions)
 RECORD = ("options", "settings", "inputs", "metrics", "history", "samples")
 
@@ -219,14 +219,12 @@ class Translator:
             raise InputError("a word-by-word translator is made from its alignment; save that")
         names: Sequence[str] = [side.language for side in self.model.sides]
         manifest = {"source_lang": names[0], "target_lang": names[1], "two_way": self.model.two_way}
-        with results.writing(
-            claimed, results.TRANSLATOR, VERSION, manifest | self.record, trained_here
-        ) as data:
+        with results.writing(claimed, results.TRANSLATOR, manifest | self.record, trained_here) as data:
             storage.write_model(data, self.model)
 
     @classmethod
     def load(cls, folder: Location) -> Translator:
-        manifest = results.read_manifest(folder, results.TRANSLATOR, VERSION)
+        manifest = results.read_manifest(folder, results.TRANSLATOR)
         with results.reading(folder):
             model = storage.read_model(results.data_folder(folder, manifest))
         return cls.of(model, {key: manifest[key] for key in RECORD if key in manifest})

@@ -77,7 +77,7 @@ def _parts(header: tensors.Header, location: str) -> tuple[tensors.Tensor, tenso
         )
     version = str(header.metadata.get("version"))
     if version.isdecimal() and version != str(VERSION):
-        message = f"written by a newer lexbridge, in format version {version}; run pip install -U lexbridge"
+        message = f"written by a newer lexbridge, in format version {version}; upgrade lexbridge"
         raise InputError(message, location)
     if version != str(VERSION) or not header.tensors.keys() >= {"words", "vectors"}:
         raise tensors.corrupt(location)

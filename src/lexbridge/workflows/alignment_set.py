@@ -19,7 +19,6 @@ from lexbridge.workflows import one_space
 from lexbridge.workflows.naming import require_language
 from lexbridge.workflows.runs import ERROR, Cell, Outcome, Run, cells, leaders, worst, write_matrix
 
-KIND, VERSION = results.ALIGNMENT_SET, 1
 _AGAIN = "run the same align-all command again"
 
 
@@ -116,12 +115,12 @@ class AlignmentSet:
         self.runs.sort(key=lambda run: (place(run.source), place(run.target), run.seed))
         for run in self.runs:
             run.best = run.job in best
-        with results.writing(self.folder, KIND, VERSION, self.record()):
+        with results.writing(self.folder, results.ALIGNMENT_SET, self.record()):
             write_matrix(self.folder / "matrix.csv", self.matrix())
 
     @classmethod
     def load(cls, folder: Location) -> AlignmentSet:
-        manifest = results.read_manifest(folder, KIND, VERSION)
+        manifest = results.read_manifest(folder, results.ALIGNMENT_SET)
         with results.reading(folder):
             return cls(
                 Path(folder).expanduser(),

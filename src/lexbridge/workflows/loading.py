@@ -11,20 +11,17 @@ from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.workflows.alignment_set import AlignmentSet, turned
 from lexbridge.workflows.naming import require_language
-from lexbridge.workflows.resuming import holds_a_set
 
 if TYPE_CHECKING:
     from lexbridge.language_model.model import LanguageModel
     from lexbridge.translation.translator import Translator
 
-
-def kind_of(location: Location) -> str | None:
-    return results.read_manifest(location)["kind"] if results.is_result(location) else None
+ALIGNED = results.ALIGNMENT, results.ALIGNMENT_SET, results.BOOTSTRAP
 
 
 def load(folder: Location) -> Alignment | AlignmentSet | LanguageModel | Translator:
     """The result in a folder."""
-    kind = kind_of(folder)
+    kind = results.kind_of(folder)
     if kind == results.LANGUAGE_MODEL:
         from lexbridge.language_model.model import LanguageModel
 
@@ -38,11 +35,12 @@ def load(folder: Location) -> Alignment | AlignmentSet | LanguageModel | Transla
 
 
 def _load_aligned(folder: Location) -> Alignment | AlignmentSet:
-    if kind_of(folder) == results.BOOTSTRAP:
+    kind = results.read_manifest(folder, *ALIGNED)["kind"]
+    if kind == results.BOOTSTRAP:
         from lexbridge.bootstrapping.storage import read_alignment
 
         return read_alignment(folder)
-    return AlignmentSet.load(folder) if holds_a_set(folder) else Alignment.load(folder)
+    return AlignmentSet.load(folder) if kind == results.ALIGNMENT_SET else Alignment.load(folder)
 
 
 def load_pair(folder: Location, source: str | None = None, target: str | None = None) -> Alignment:

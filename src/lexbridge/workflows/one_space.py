@@ -17,14 +17,14 @@ from lexbridge.options.alignment import AlignOptions
 from lexbridge.vectors import Vectors
 from lexbridge.workflows.runs import Run
 
-FOLDER, KIND, VERSION = "space", "alignment-space", 1
+FOLDER = "space"
 _LINKED_AHEAD = 6  # languages; with more, most pairs are never asked for, so each is linked on first use
 
 
 class OneSpace:
     def __init__(self, parent: Path, options: AlignOptions) -> None:
         self._folder, self._options = parent / FOLDER, options
-        manifest = results.read_manifest(self._folder, KIND, VERSION)
+        manifest = results.read_manifest(self._folder, results.ALIGNMENT_SPACE)
         self._data = results.data_folder(self._folder, manifest)
         with results.reading(self._folder):
             self.languages: list[str] = list(manifest["languages"])
@@ -76,7 +76,7 @@ def build(
         # Each language is normalised twice over, so that only one is in memory at a time.
         rows = {n: Language(vectors[n], n, device).frequent()[: joining.WORDS].clone() for n in names}
         joined = joining.join(hub, maps, {run.source: run.verdict for run in spokes}, rows)
-        with results.writing(folder, KIND, VERSION, {"languages": names, "basis": basis}) as data:
+        with results.writing(folder, results.ALIGNMENT_SPACE, {"languages": names, "basis": basis}) as data:
             for place, name in enumerate(names):
                 space = Language(vectors[name], name, device).space(joined[name])
                 storage.write_space(data, f"language-{place}", space)

@@ -11,12 +11,12 @@ from lexbridge.files import Location
 from lexbridge.options.base import flag_of
 from lexbridge.options.many import decisive
 from lexbridge.workflows import one_space
-from lexbridge.workflows.alignment_set import KIND, AlignmentSet
+from lexbridge.workflows.alignment_set import AlignmentSet
 from lexbridge.workflows.runs import ERROR, RUNS
 
 
 def holds_a_set(folder: Location) -> bool:
-    return results.is_result(folder) and results.read_manifest(folder)["kind"] == KIND
+    return results.kind_of(folder) == results.ALIGNMENT_SET
 
 
 def check_settings(earlier: AlignmentSet, now: AlignmentSet) -> None:

@@ -8,12 +8,13 @@ from lexbridge import results
 from lexbridge.files import Location
 from lexbridge.translation.translator import Translator
 from lexbridge.workflows.alignment_set import AlignmentSet
-from lexbridge.workflows.loading import is_backward, kind_of, load, load_pair
+from lexbridge.workflows.loading import ALIGNED, is_backward, load, load_pair
 
 
 def load_translator(folder: Location, source: str | None = None, target: str | None = None) -> Translator:
     """The translator from `source` to `target`. An alignment glosses word by word."""
-    if kind_of(folder) not in (results.TRANSLATOR, results.BOOTSTRAP):
+    kind = results.read_manifest(folder, results.TRANSLATOR, *ALIGNED)["kind"]
+    if kind not in (results.TRANSLATOR, results.BOOTSTRAP):
         from lexbridge.bootstrapping.glossing import glossing
 
         return glossing(load_pair(folder, source, target))
@@ -24,7 +25,7 @@ def load_translator(folder: Location, source: str | None = None, target: str | N
 
 def load_translators(folder: Location, **options: Any) -> list[Translator]:
     """One for each direction that the folder offers."""
-    if kind_of(folder) == results.ALIGNMENT_SET:
+    if results.kind_of(folder) == results.ALIGNMENT_SET:
         names = AlignmentSet.load(folder).languages
         return [load_translator(folder, a, b).using(**options) for a in names for b in names if a != b]
     found = load_translator(folder).using(**options)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import errno
+import gc
 import io
 import os
 import sys
@@ -101,6 +102,7 @@ def spin_briefly() -> None:
 
 def run() -> None:
     spin_briefly()
+    gc.set_threshold(10_000)  # importing torch would set off hundreds of collections
     _replace_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -123,4 +125,5 @@ def run() -> None:
         else:
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+    gc.freeze()  # or leaving Python spends up to a second looking through torch's objects
     sys.exit(status)

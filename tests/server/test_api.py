@@ -1,4 +1,8 @@
 import json
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
@@ -24,6 +28,14 @@ def test_libretranslates_own_client(site):
     ]
     with pytest.raises(HTTPError, match="400"):
         client.translate("chat", "fr", "es")
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="no curl")
+def test_the_curl_line_of_the_docs(site):
+    page = Path(__file__).parents[2] / "docs" / "server.md"
+    line = next(line for line in page.read_text("utf-8").split("\n") if line.startswith("curl "))
+    job = [*shlex.split(line.replace("localhost:5000", site.url)), "--noproxy", "*"]
+    assert json.loads(subprocess.check_output(job)) == {"translatedText": "BONJOUR."}
 
 
 def test_lists_alternatives_and_detection_have_the_shape_of_q(site):

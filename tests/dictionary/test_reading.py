@@ -33,6 +33,10 @@ SAME_PAIRS = {
     "two-row header": "Words,,Values\nword,translation,score\ncat,chat,1\nsummer,été,2\n",
     "repeated header": "en,fr\ncat,chat\nen,fr\nsummer,été\n",
     "joined": "\ufeffen,fr\ncat,chat\n\ufeffen,fr\nsummer,été\n",
+    "joined, no header": '\ufeffcat,chat\n\ufeff"summer",été\n',
+    "joined json": '{"word": "cat", "translation": "chat"}\n\ufeff{"word": "summer", "translation": "été"}',
+    "typed, with bullets": "Words\n\nEnglish - French\n- cat: chat\n- summer = été\n- cat: chat\n",
+    "typed, numbered": '1. "cat": "chat"\n2. "summer": "été"\n',
     "provenance": "word,source,translation\ncat,mine,chat\nsummer,yours,été\n",
     "language columns": "source_lang,target_lang,source,target\nen,fr,cat,chat\nen,fr,summer,été\n",
     "named index": "id,English,Wolof\n1,cat,chat\n2,summer,été\n",
@@ -115,6 +119,26 @@ def test_phrases(file, text, pair):
     assert Dictionary.load(file(text)).pairs[0] == pair
 
 
+@pytest.mark.parametrize(
+    "mark", [": ", ":", " : ", ":\t", "：", " = ", "=", " - ", " — ", " -> ", "=>", " → "]
+)
+def test_typed_marks_divide_a_line(file, mark):
+    pairs = [*PAIRS, ("ice cream", "glace"), ("rainbow", "arc-en-ciel"), ("1. Mai", "1er mai")]
+    assert Dictionary.load(file("\n".join(map(mark.join, pairs)))).pairs == pairs
+
+
+@pytest.mark.parametrize("delimiter", " \t,")
+@pytest.mark.parametrize(
+    "pair", [("Name:", "Nom:"), ("10:30", "10h30"), ("http://a.fr", "site"), ("=", "="), ("-", "tiret")]
+)
+def test_marks_within_cells_are_text(file, pair, delimiter):
+    assert Dictionary.load(file(delimiter.join(pair))).pairs == [pair]
+
+
+def test_numerals_under_a_language_are_words(file):
+    assert Dictionary.load(file("en,fr,note\n1,un,x\n2,deux,y\n")).pairs == [("1", "un"), ("2", "deux")]
+
+
 def test_rows_with_an_empty_side_are_skipped_and_counted(file, caplog):
     assert Dictionary.load(file("cat,chat\ndog,\nsummer,été\n,eau\n")).pairs == PAIRS
     assert "2 rows with an empty side, the first on line 2" in caplog.text
@@ -141,6 +165,11 @@ def test_rows_with_an_empty_side_are_skipped_and_counted(file, caplog):
         ("cat;chat,minou\ndog;chien,toutou\n", "line 1: both commas and semicolons"),
         ("en,fr,note\ncat,chat,\nyes, sir,oui,\n", "line 3: has more columns than the header"),
         ("en,fr\ncat,chat\nfr,en\nété,summer\n", "line 3: the header comes again in another order"),
+        ("English,Wolof\ncat,muus\nFrench,Wolof\n", "line 3: a second header names other languages"),
+        ("cat: chat\ndog: chien, toutou\n", "line 2: .* could hold a phrase or several words"),
+        ("cat: chat\ndog chien\nsummer: été\n", "line 2: 'dog chien' has too few columns"),
+        ('# Terms\nmsgid "cat"\nmsgstr "chat"\n', "line 2: is PO or XML"),
+        ('<?xml version="1.0"?>\n<tmx version="1.4">\n', "line 1: is PO or XML"),
         ("cat chat\rdog chien\r", "line 1: its lines end in CR"),
         ('{"word": "cat", "translation": "chat"}\n{"word": "dog"', "line 2: is not a JSON object"),
     ],

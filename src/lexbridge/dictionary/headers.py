@@ -57,6 +57,16 @@ def names_one_language(cells: list[str]) -> bool:
     return len(names) == 2 and known == 1 and all(map(str.istitle, names))
 
 
+def names_other_languages(cells: list[str], header: list[str]) -> bool:
+    """Whether this is `header` with a language changed, as "French;Wolof" is below "English;Wolof"."""
+    changed = [cell for cell in cells if cell not in header]
+    if len(changed) != 1 or changed[0].lower() not in _LANGUAGE_NAMES:
+        return False
+    if not any(name.lower() in _LANGUAGE_NAMES for name in header if name not in cells):
+        return False
+    return bool(word_columns(cells)) or names_one_language(cells)
+
+
 def _meaning(cell: str) -> set[str]:
     """What a column name such as `Source term`, `word_1` or `en-US` says; empty for any other text."""
     cell = re.sub(r"\(.*\)|(?<=\b[a-z]{2})[-_][A-Z]{2}$", "", unicodedata.normalize("NFC", cell))

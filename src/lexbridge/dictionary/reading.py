@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from lexbridge.dictionary.cells import is_number
+from lexbridge.dictionary.splitting import BOM
 from lexbridge.dictionary.table import is_text, read_table, refuse_workbook
 from lexbridge.errors import InputError
 from lexbridge.files import Location, read_lines
@@ -43,7 +44,7 @@ def _json_object(line: str) -> dict[str, object]:
 
 
 def _json_rows(lines: Iterable[str], location: Location) -> Iterator[tuple[int, str, str, bool]]:
-    for line, text in enumerate(lines, 1):
+    for line, text in enumerate((text.removeprefix(BOM) for text in lines), 1):
         if not text.strip():
             continue
         match row := _json_object(text):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from lexbridge.dictionary.cells import is_number
 from lexbridge.dictionary.entries import suffix_of
+from lexbridge.dictionary.marks import split_at_marks, usual_mark
 from lexbridge.errors import InputError
 from lexbridge.files import Location
 
@@ -18,6 +19,7 @@ _SAMPLE = 200  # lines that decide the delimiter, so that a wrong file is refuse
 BOM = "\ufeff"  # files that were joined have one at the start of each part
 DECLARATION = re.compile(r'"?sep=([\t,;|])"?[\t,;]*', re.IGNORECASE)
 _VECTOR = re.compile(r"\S+(?:[ \t]+-?[0-9][0-9.eE+-]*){3,}\s*")
+_CATALOGUE = re.compile(r'msgid\s*"|<\?xml |<(tmx|xliff)[ >]')
 _QUOTED = r'"((?![ \t])(?:[^"]|"")*)"'
 
 
@@ -28,6 +30,7 @@ class Row(NamedTuple):
 
 def split_table(lines: Iterator[str], location: Location, expected: str) -> tuple[list[Row], str]:
     """The rows that hold something, and their delimiter. `expected` describes a row, for messages."""
+    lines = (line.removeprefix(BOM) for line in lines)
     head: list[str] = []
     for line in lines:
         head.append(line)
@@ -37,6 +40,12 @@ def split_table(lines: Iterator[str], location: Location, expected: str) -> tupl
     if declared:
         head[-1] = ""
     head += islice(lines, _SAMPLE)
+    if at := next((at for at, line in enumerate(head, 1) if _CATALOGUE.match(line)), None):
+        remedy = f"export its terms as CSV or TSV, with {expected} on each line"
+        raise InputError(f"is PO or XML, which is read only as a corpus; {remedy}", location, at)
+    sample = [line for line in head if line.strip()]
+    if not declared and suffix_of(location) != ".muse" and (mark := usual_mark(sample)):
+        return [Row(*row) for row in split_at_marks([*head, *lines], location)], mark
     delimiter = declared[1] if declared else _find_delimiter(head, location, expected)
     return list(_split(list(chain(head, lines)), delimiter, location)), delimiter
 

@@ -9,8 +9,8 @@ from statistics import mode
 
 from lexbridge.dictionary.cells import is_number, restore
 from lexbridge.dictionary.entries import COLUMNS, suffix_of
-from lexbridge.dictionary.headers import names_one_language, word_columns
-from lexbridge.dictionary.splitting import BOM, Row, split_table
+from lexbridge.dictionary.headers import names_one_language, names_other_languages, word_columns
+from lexbridge.dictionary.splitting import Row, split_table
 from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.progress import log
@@ -41,7 +41,7 @@ def read_table(lines: Iterator[str], location: Location, expected: str) -> Table
 
     named = word_columns(header) if header else None
     indexed = _has_index(rows, header)
-    if indexed and named and 0 in named:  # `id` above row numbers
+    if indexed and header and header[0].lower() == "id" and named and 0 in named:  # not Indonesian, then
         named = None
     source, target = named or ((1, 2) if indexed else (0, 1))
     width = max(len(row.cells) for row in rows) if header is None else len(header)
@@ -78,11 +78,16 @@ def refuse_workbook(location: Location) -> None:
 
 def _without_repeats(rows: list[Row], header: list[str], location: Location) -> Iterator[Row]:
     """Joined files repeat their header."""
+    names = set(header) - {""}
     for row in rows:
-        first = row.cells[0].removeprefix(BOM)
-        if first not in header or sorted(names := [first, *row.cells[1:]]) != sorted(header):
+        if names.isdisjoint(row.cells):
             yield row
-        elif names != header:
+        elif names_other_languages(row.cells, header):
+            message = "a second header names other languages; give each pair of languages its own file"
+            raise InputError(message, location, row.line)
+        elif sorted(row.cells) != sorted(header):
+            yield row
+        elif row.cells != header:
             remedy = "give the rows below it the order of the first header, and remove it"
             raise InputError(f"the header comes again in another order; {remedy}", location, row.line)
 

@@ -44,6 +44,8 @@ def test_a_blank_side_is_dropped_and_counted(write):
         ("a.pt-BR", "a.pt-PT", ("pt-BR", "pt-PT")),
         ("TRAIN.FR", "TRAIN.EN", ("fr", "en")),
         ("train.src", "train.tgt", (None, None)),
+        ("new/a.txt", "fr/a.txt", (None, None)),
+        ("el gato.txt", "the cat.txt", (None, None)),
         ("old.txt", "new.txt", (None, None)),
         ("French.txt", "English.txt", ("fr", "en")),
         ("data/fr/train.txt", "data/en/train.txt", ("fr", "en")),
@@ -59,6 +61,9 @@ def test_languages_from_file_names(write, source, target, expected):
         ("French to English.tsv", ("fr", "en")),
         ("memory_fr-CA_en-US.tsv", ("fr-CA", "en-US")),
         ("textes en français.tsv", (None, None)),
+        ("corpus de fr-en.tsv", ("fr", "en")),
+        ("datos_de_es-en.tsv", ("es", "en")),
+        ("dialogos en es.tsv", (None, None)),
         ("fr-all.tsv", (None, None)),
     ],
 )
@@ -103,8 +108,12 @@ FORMS = {
     "joined.csv": (f'\ufeff"fr";"en"\n{A};{B}\n\ufeff"en";"fr"\n{D};{C}\n', "fr", "en"),
     "joined.jsonl": ("".join("\ufeff" + jsonl(pair) for pair in PAIRS), None, None),
     "keys.tsv": (f"cat.sleeps\t{A}\t{B}\nSTATION_1\t{C}\t{D}\n", None, None),
-    "named-keys.tsv": (f"key\tFrench\tWolof\ncat.sleeps\t{A}\t{B}\naskWay\t{C}\t{D}\n", "fr", None),
-    "lower-case.tsv": (f"french\twolof\n{A}\t{B}\n{C}\t{D}\n", "fr", None),
+    "named-keys.tsv": (f"key\tFrench\tWolof\ncat.sleeps\t{A}\t{B}\naskWay\t{C}\t{D}\n", "fr", "wolof"),
+    "lower-case.tsv": (f"french\twolof\n{A}\t{B}\n{C}\t{D}\n", "fr", "wolof"),
+    "notes.tsv": (f"id\tFrench\tWolof\tNotes\n1\t{A}\t{B}\tx\n2\t{C}\t{D}\t\n", "fr", "wolof"),
+    "norwegian.tsv": (f"fr\tno\tcomment\n{A}\t{B}\tx\n{C}\t{D}\ty\n", "fr", "no"),
+    "challenge.tsv": (f"fra\twol\t{A}\t{B}\nfra\twol\t{C}\t{D}\n", "fra", "wol"),
+    "extras.jsonl": (jsonl(*({"fr": s, "en": t, "ts": 1, "tag": "x"} for s, t in PAIRS)), "fr", "en"),
     "crawled.tsv": (f"http://a.fr\t2024-01-01\t{A}\t{B}\nhttp://b.fr\t2024-01-02\t{C}\t{D}\n", None, None),
     "remark.tsv": (f"{A}\t{B}\tgood\n{C}\t{D}\t1\n\t\t2\n", None, None),
     "provenance.tsv": (f"source\ttext\ttranslation\nbible\t{A}\t{B}\nnews\t{C}\t{D}\n", None, None),
@@ -150,6 +159,7 @@ def test_every_form_gives_the_same_pairs(load, name):
         [('"Viens', "Come"), ('ici"', "here")],
         [('"Oui."', '"Yes."'), ("non", "no")],
         [("oui", "yes"), ("non", "no")],
+        [("Home", "Accueil"), ("iPhone", "iPhone"), ("2024-01-02", "02/01/2024")],
         [("oui", "yes"), (A, B), (C, D)],
     ],
 )
@@ -161,6 +171,33 @@ def test_categories_and_punctuation_are_not_columns(load):
     pairs = [(f"Oui; {n} fois", f"Yes {n} times") for n in range(20)]
     assert list(load("a.csv", "".join(f"{s},{t}\n" for s, t in pairs))) == pairs
     assert list(load("a.tsv", "".join(f"news\t{s}\t{t}\n" for s, t in pairs))) == pairs
+
+
+@pytest.mark.parametrize(
+    ("row", "pairs"),
+    [
+        ("1\t{}\t2\t{}\n", [("of", "de"), ("hi", "ola"), ("you", "tu")]),
+        ("{}\t{}\tCC-BY 2.0 (France) #{n}\n", [("Go.", f"Va {n} fois.") for n in range(20)]),
+    ],
+)
+def test_short_and_repeated_sentences_are_not_labels(load, row, pairs):
+    assert list(load("a.tsv", "".join(row.format(*pair, n=n) for n, pair in enumerate(pairs)))) == pairs
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_tables_that_share_an_unknown_language_are_not_mixed(write, joined):
+    texts = ["English,Wolof\nYes,Waaw\n", "French,Wolof\nOui,Waaw\n"]
+    files = [write(f"{n}.csv", text) for n, text in enumerate(["".join(texts)] if joined else texts)]
+    with pytest.raises(lb.InputError, match=r"3 languages \(en, wolof, fr\)"):
+        lb.Corpus.load(*files)
+    assert list(lb.Corpus.load(*files, source_lang="en")) == [("Yes", "Waaw")]
+    assert list(lb.Corpus.load(*files, source_lang="wo", target_lang="fr")) == [("Waaw", "Oui")]
+
+
+def test_an_unnamed_side_does_not_take_in_another_language(write):
+    files = [write(f"{code}.csv", f"source ({code}),target\na,b\n") for code in ("en", "fr")]
+    with pytest.raises(lb.InputError, match="hold en, fr and a language that they do not name"):
+        lb.Corpus.load(*files)
 
 
 def test_numbers_read_as_sentences_give_a_warning(load, caplog):
@@ -199,6 +236,8 @@ def test_naming_languages_picks_columns(load):
         ("a.csv", "fr,en,note\noui,yes,\nnon, merci,no thanks,\n", "a.csv, line 3: has 4 fields"),
         ("a.tsv", "un\tone".encode("utf-16-le"), "a.tsv, line 1: .*--encoding"),
         ("a.json", '{\n"a": "b"\n}', "a.json, line 1: begins an object of several lines"),
+        ("a.json", '{"ok": "OK", "yes": "Oui"}', "a.json, line 1: holds a single object"),
+        ("a.json", '{"translation": {"ok": "OK", "yes": "Oui"}}', "a.json, line 1: holds a single object"),
         ("a.csv", "id,en\n1,Good day\n2,Thank you\n", "no two columns of text"),
         ("a.tsv", "", "no sentence pairs"),
         ("a.jsonl", '{"fr": "a", "en": "b"}\n{"fr": \n', "a.jsonl, line 2: is not valid JSON"),

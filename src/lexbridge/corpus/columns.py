@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lexbridge.corpus.naming import closeness, column_language, is_known, table_languages
@@ -22,6 +23,9 @@ _ROW_LANGUAGES = [
     re.compile(rf"(?i)({names})[ _-]?(lang|language|locale)([ _-]?code)?")
     for names in ("source|src", "target|tgt|trg")
 ]
+_ASIDE = re.compile(
+    r"(?i)(\w+[ _])?(id|no\.?|#|key|name|url|date|context|category|domain|split|score|notes?|comments?|)"
+)
 
 
 class Columns(NamedTuple):
@@ -32,7 +36,7 @@ class Columns(NamedTuple):
     def layout_of(self, cells: Sequence[Any]) -> Layout:
         if not self.tags:
             return self.layout
-        names = (str(cells[at] or "") for at in self.tags)
+        names = ("" if cells[at] == "auto" else str(cells[at] or "") for at in self.tags)
         return Layout(self.layout.origin, tuple(column_language(name) or name or None for name in names))
 
 
@@ -59,16 +63,39 @@ def named_columns(names: Sequence[str], location: Location, wanted: Languages, s
         return by_place(places, location, wanted, names)
     if sure and len(set(found.values())) >= 2:
         return _by_language(names, found, location, wanted)
-    beside_unknown = sure and len(names) == 2 and names_one_language([name.title() for name in names])
-    if places := word_columns(list(names)) or ((0, 1) if beside_unknown else None):
+    places = word_columns(list(names))
+    if places and not any(is_aside(names[at]) for at in places):
         return by_place(places, location, wanted, names)
-    return None
+    texts = [at for at, name in enumerate(names) if not is_aside(name)]
+    titles = [names[at].title() if sure else names[at] for at in texts]
+    if all(map(str.istitle, titles)) and any(names_one_language(list(two)) for two in pairwise(titles)):
+        return _beside_unknown(names, texts, location, wanted)
+    return by_place(places, location, wanted, names) if places else None
+
+
+def is_aside(name: str) -> bool:
+    """Whether a column of this name holds facts about a pair."""
+    return bool(_ASIDE.fullmatch(name))
+
+
+def _beside_unknown(
+    names: Sequence[str], places: Sequence[int], location: Location, wanted: Languages
+) -> Columns:
+    """A language that we have no code for goes by its name, so that it is not mixed with another."""
+    codes = [code for code in wanted if code and not is_known(code)]
+    languages = [
+        column_language(name) or next((code for code in codes if name.startswith(code.lower())), name)
+        for name in (names[at].lower() for at in places)
+    ]
+    guessed = tuple(at for at, language in enumerate(languages) if not is_known(language))
+    return Columns(Layout(str(location), tuple(languages), guessed), places)
 
 
 def _languages(names: Sequence[str], wanted: Languages) -> dict[int, str]:
     asked = {name.lower(): name for name in wanted if name}
     found = {at: asked.get(name.lower()) or column_language(name) for at, name in enumerate(names)}
-    numbering = {"id", "no"} - set(asked) if len(names) > 2 else set()  # beside two others, not languages
+    # Beside two other columns, `id` and a leading `no` number the rows.
+    numbering = {"id", "no" if found.get(0) == "no" else ""} - set(asked) if len(names) > 2 else set()
     return {at: language for at, language in found.items() if language and language not in numbering}
 
 
@@ -85,7 +112,7 @@ def _role_places(names: Sequence[str]) -> tuple[int, int] | None:
     if not sources or not targets:
         return None
     # Beside other candidates, `source` and `reference` say where a text came from.
-    target = min(targets, key=lambda at: names[at].lower() == "reference")
+    target = min(targets, key=lambda at: names[at].lower() == "reference" and at < sources[0])
     matched = names[target].lower() == "target"
     return min(sources, key=lambda at: (names[at].lower() == "source") != matched), target
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from statistics import mode
 
-from lexbridge.corpus.columns import Columns, by_place, named_columns
+from lexbridge.corpus.columns import Columns, by_place, is_aside, named_columns
 from lexbridge.corpus.naming import is_known, is_tag
 from lexbridge.corpus.rows import Row, read_rows
 from lexbridge.corpus.units import Languages, Units
@@ -19,7 +19,8 @@ from lexbridge.progress import log
 _SAMPLE = 200
 _TOP = 10  # rows among which a header is looked for
 _ONE_COLUMN = "has no two columns of text; give a sentence and its translation on each row"
-_KEY = re.compile(r"(?a)(?=[!-~]+$).*(\d|_|\w[./:]+\w|[a-z][A-Z])")  # menu.open, s12, a date, a URL
+# menu.open, s12, a date, a URL, Tatoeba's attribution
+_KEY = re.compile(r"(?a)(?=[!-~]+$).*(\d|_|\w[./:]+\w|[a-z][A-Z])|CC[- ]?(BY|0)")
 
 
 def read_delimited(location: Location, encoding: str, wanted: Languages) -> Units:
@@ -44,18 +45,29 @@ def read_delimited(location: Location, encoding: str, wanted: Languages) -> Unit
             if header and header[at].lower() in ("id", "no"):  # not Indonesian or Norwegian, then
                 raise InputError(_ONE_COLUMN, location)
             log.warning("%s: column %d is read as sentences, but holds only numbers", location, at + 1)
-    names = sorted(header)
     for cells in _checked(chain(head, rows), width, usual, max(columns.places), location):
-        if header and cells[0] in header and sorted(cells) == names:  # joined files repeat it, in any order
-            moved = cells != header and named_columns(cells, location, wanted, sure=True)
-            header, columns = cells, moved or columns
+        alike = cells[0] in header or cells[1] in header
+        if alike and (again := _next_header(cells, header, columns, location, wanted)):
+            header, columns = cells, again
         else:
             yield columns.layout_of(cells), [cells[at] for at in columns.places]
 
 
+def _next_header(
+    cells: list[str], header: list[str], columns: Columns, location: Location, wanted: Languages
+) -> Columns | None:
+    """Joined files repeat their header, in any order or with another language."""
+    if sorted(cells) == sorted(header):
+        return (cells != header and named_columns(cells, location, wanted, sure=True)) or columns
+    if any(columns.layout.languages) and all(cell in header or is_known(cell) for cell in cells):
+        return named_columns(cells, location, wanted, sure=False)
+    return None
+
+
 def _find_header(head: Sequence[Row], location: Location, wanted: Languages) -> tuple[int, Columns] | None:
     # Above sentences, a language that we know makes a header of its row, as in `fr wol`.
-    sentences = 2 * sum(max(map(len, cells)) > 12 for _, cells in head[1:]) > len(head) - 1
+    words = sum(all(len(cell) <= 12 and _is_plain(cell) for cell in cells) for _, cells in head[1:])
+    sentences = 2 * words < len(head) - 1
     for at, (line, cells) in enumerate(head[:_TOP]):
         if len(cells) > 3 and len(head) > at + 1 and _language_columns(head[at:], len(cells)):
             break
@@ -72,6 +84,10 @@ def _find_header(head: Sequence[Row], location: Location, wanted: Languages) -> 
     return None
 
 
+def _is_plain(cell: str) -> bool:
+    return cell.islower() or not is_text(cell)
+
+
 def _has_sentence(cells: Sequence[str]) -> bool:
     return any(cell.count(" ") > 1 and cell.endswith((".", "?", "!")) for cell in cells)
 
@@ -84,7 +100,7 @@ def _names_labels(column: Sequence[str]) -> bool:
     name, *cells = column
     if len(cells) < 2 or not all(cells) or not is_text(name):
         return False
-    return _only_numbers(cells) or (not _is_label(name) and all(map(_is_label, cells)))
+    return _only_numbers(cells) or (is_aside(name) and all(map(_is_label, cells)))
 
 
 def _only_numbers(cells: Sequence[str]) -> bool:
@@ -97,13 +113,17 @@ def _column(rows: Sequence[Row], at: int) -> list[str]:
 
 def _language_columns(rows: Sequence[Row], width: int) -> list[int]:
     """Two columns that name each row's languages, as in `fra eng Bonjour. Hello.`"""
-    names = {at: set(_column(rows, at)) for at in range(width)}
-    tags = [
-        at
-        for at, found in names.items()
-        if any(map(is_known, found)) and all(is_tag(name) or is_known(name) for name in found)
-    ]
-    return tags if len(tags) == 2 else []
+    columns = [_column(rows, at) for at in range(width)]
+    tags = [at for at, cells in enumerate(columns) if _holds_languages(cells)]
+    texts = sum(any(map(is_text, cells)) for cells in columns)
+    return tags if len(tags) == 2 and texts > 3 and any(is_known(columns[at][0]) for at in tags) else []
+
+
+def _holds_languages(cells: Sequence[str]) -> bool:
+    """Short words look like tags, but do not repeat as much."""
+    names = set(cells)
+    repeated = 2 * len(names) <= len(cells)
+    return bool(names) and all(is_known(n) or (is_tag(n) and (repeated or len(n) > 3)) for n in names)
 
 
 def _by_content(

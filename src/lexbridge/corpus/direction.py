@@ -17,6 +17,9 @@ _OVERRULED, _UNKNOWN = 0, 1  # how well a text fits a language; a match adds its
 def direct(layouts: Sequence[Layout], named: Languages) -> tuple[Languages, dict[Layout, Places]]:
     """The source and target languages, and their places in each layout that has both."""
     languages = _choose(layouts, named)
+    if None in languages and len(held := _distinct(layouts)) > 1:  # the unnamed side would fit any of them
+        message = f"the files hold {', '.join(held)} and a language that they do not name"
+        raise InputError(f"{message}; choose two with --source-lang and --target-lang", layouts[0].origin)
     found = {layout: best for layout in layouts if (best := _best_places(layout, languages))}
     if layouts and not found:
         wanted = " and ".join(language or "another language" for language in languages)

@@ -6,7 +6,6 @@ import os
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from lexbridge.corpus.units import Languages
@@ -17,7 +16,10 @@ from lexbridge.languages import same_language, subtags
 
 _CODES = {name: group.split()[0] for group in LANGUAGES.split(", ") for name in group.split()}
 _TAG = re.compile(r"([a-z]{2,3}|[A-Z]{2,3})([-_]([A-Za-z]{2}|[A-Z][a-z]{3}|[0-9]{3}))*")
-_OTHER_WORDS = re.compile("src|tgt|trg|tar|txt|ref|hyp|mt|in|out|dev|val|tok|raw|idx|key|url|uid|num|row")
+_OTHER_WORDS = re.compile(
+    "src|tgt|trg|tar|txt|ref|hyp|mt|in|out|dev|val|tok|raw|idx|key|url|uid|num|row|tag|doc|pos|len|set|old"
+)
+_NAME_PART = re.compile(r"([a-z]{2}[-_][A-Z]{2}(?![A-Za-z])|[^\W_]+)")
 
 
 def is_tag(name: str) -> bool:
@@ -74,29 +76,36 @@ def _language(name: str) -> str:
 
 def couple_languages(source: Location, target: Location, wanted: Languages) -> Languages:
     """The languages that tell two paths apart, as in `news.de-en.de`, `french.txt` or `fr/train.txt`."""
-    for separator in (r"\.", r"[._ -]"):
+    for separator in (r"\.", r"[._-]"):
         names = [re.split(separator, plain_name(location).name) for location in (source, target)]
         for a, b in reversed([(a, b) for a, b in zip(*names, strict=False) if a != b]):
             suffixes = [name[1:][-1:] for name in names] == [[a], [b]]
-            if _are_languages(a, b, wanted) or (suffixes and is_tag(a) and is_tag(b)):
+            one_will_do = suffixes or _plausible(a, wanted) or _plausible(b, wanted)
+            if _are_languages(a, b, wanted) or (one_will_do and is_tag(a) and is_tag(b)):
                 return _language(a), _language(b)
-    for a, b in zip(Path(source).parent.parts[::-1], Path(target).parent.parts[::-1], strict=False):
+    # Folders and the words of a title are often short, so there both must be languages.
+    words = (re.split(r"[/\\. ]", os.fspath(location))[::-1] for location in (source, target))
+    for a, b in zip(*words, strict=False):
         if a != b and _are_languages(a, b, wanted):
             return _language(a), _language(b)
     return None, None
 
 
 def _are_languages(a: str, b: str, wanted: Languages) -> bool:
-    plausible = [name for name in (a, b) if _plausible(name, wanted) and (is_tag(name) or name.isalpha())]
-    return bool(plausible) and all(is_tag(name) or name in plausible for name in (a, b))
+    return all(_plausible(name, wanted) and (is_tag(name) or name.isalpha()) for name in (a, b))
 
 
 def table_languages(location: Location, wanted: Languages) -> Languages:
     """The languages in a name such as `news.fr-en.tsv` or `French to English.csv`."""
-    parts = re.findall(r"[a-z]{2}[-_][A-Z]{2}(?![A-Za-z])|[^\W_]+", plain_name(location).stem)
-    for a, b in pairwise(part for part in parts if part.lower() != "to"):
-        # Two codes or two names: `textes en français` has neither.
-        if _plausible(a, wanted) and _plausible(b, wanted) and is_tag(a) == is_tag(b):
+    parts = _NAME_PART.split(re.sub(r"(?i)[ _-]to[ _-]", "-", plain_name(location).stem))
+    found = [
+        (a, gap, b)
+        for a, gap, b in zip(parts[1::2], parts[2::2], parts[3::2], strict=False)
+        # `de` and `en` are words too, as in `textes en français` and `corpus de fr-en`.
+        if _are_languages(a, b, wanted) and is_tag(a) == is_tag(b) and not (is_tag(a) and gap == " ")
+    ]
+    match [pair for pair in found if "-" in pair[1]] or found:
+        case [(a, _, b)]:
             return _language(a), _language(b)
     return None, None
 

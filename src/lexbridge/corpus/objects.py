@@ -10,12 +10,18 @@ from itertools import chain
 from typing import Any
 
 from lexbridge.corpus.columns import Columns, by_place, named_columns
+from lexbridge.corpus.naming import plain_name
 from lexbridge.corpus.units import Languages, Layout, Units
 from lexbridge.dictionary.splitting import BOM
 from lexbridge.errors import InputError
 from lexbridge.files import Location, read_lines
 
 _REMEDY = 'write each as {"source": "...", "target": "..."} or {"translation": {"fr": "...", "en": "..."}}'
+_ONE_OBJECT = (
+    "as a locale file does; give each sentence with its translation as an object on its own line, "
+    "or one array of such objects"
+)
+_TEXT = (str, type(None))
 _ARRAY = re.compile(r"\s*\[\s*([\[{\]]|$)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab in a sentence is harmless
@@ -35,7 +41,9 @@ def read_objects(location: Location, encoding: str, wanted: Languages) -> Units:
         if isinstance(record, dict):
             nested = isinstance(record.get("translation"), dict)
             record = record["translation"] if nested else record
-            columns, values = columns_of(tuple(record), nested), list(record.values())
+            # A number is no sentence, even under a key such as `ts` that could be a language.
+            keys = record if nested else (k if isinstance(v, _TEXT) else "" for k, v in record.items())
+            columns, values = columns_of(tuple(keys), nested), list(record.values())
         elif isinstance(record, list) and len(record) == 2:
             columns = positional
         texts = ["" if values[at] is None else values[at] for at in columns.places] if columns else []
@@ -49,17 +57,18 @@ def read_objects(location: Location, encoding: str, wanted: Languages) -> Units:
 
 def _records(location: Location, encoding: str) -> Iterator[tuple[str, Any]]:
     lines = (line.removeprefix(BOM) for line in read_lines(location, encoding))
+    objects: list[int] = []
     for number, line in enumerate(lines, 1):
         if _ARRAY.match(line):
             items = _parsed("\n".join(chain([line], lines)), location, number)
             yield from ((f"item {at}", item) for at, item in enumerate(items, 1))
         elif line.strip() == "{":
-            message = (
-                "begins an object of several lines; give one object on each line, or one array of objects"
-            )
-            raise InputError(message, location, number)
+            raise InputError(f"begins an object of several lines, {_ONE_OBJECT}", location, number)
         elif line.strip():
+            objects.append(number)
             yield f"line {number}", _parsed(line, location, number)
+    if len(objects) == 1 and plain_name(location).suffix.lower() == ".json":
+        raise InputError(f"holds a single object, {_ONE_OBJECT}", location, objects[0])
 
 
 def _parsed(text: str, location: Location, line: int) -> Any:

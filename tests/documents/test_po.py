@@ -122,12 +122,22 @@ def test_directives_from_inttypes(run, upper, msgfmt):
         ("Save _As…", "Save As…", "Sauver sous…", "S_auver sous…"),
         ("_Open...", "Open...", "打开...", "打开(_O)..."),
         *((text, text, "x", "x") for text in ["R&D", "A & B", "Bad max_length", "An _odd_ one", "A&amp;b"]),
+        *((text, text, "x", "x") for text in ["User_id", "Rock&roll is loud.", "Field '_State' is bad"]),
     ],
 )
 def test_access_keys(run, source, shown, translation, expected):
     content = f'msgid "{source}"\nmsgstr ""\n'
     result = run("a.po", content, lambda texts: [{shown: translation}[text] for text in texts])
     assert parsed(result)[0].msgstr == expected
+
+
+def test_an_empty_catalogue_in_the_source_language_is_a_template(run, upper):
+    head = 'msgid ""\nmsgstr ""\n"Language: en\\n"\n"Plural-Forms: nplurals=2; plural=(n != 1);\\n"\n\n'
+    entry = 'msgid "%d cat"\nmsgid_plural "%d cats"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    filled = parsed(run("a.po", head + entry, upper, source_lang="en", target_lang="ru"))
+    assert filled.metadata["Language"] == "ru" and len(filled[0].msgstr_plural) == 3
+    with pytest.raises(InputError, match="ru"):
+        run("b.po", head + 'msgid "a"\nmsgstr "b"\n', upper, source_lang="en", target_lang="ru")
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

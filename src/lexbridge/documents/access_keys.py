@@ -11,7 +11,8 @@ from lexbridge.text.placeholders import blanked
 
 _LONGEST_LABEL = 60
 # Not R&D, max_length or _emphasis_.
-_MARK = regex.compile(r"(?<![\w&])[&_](?=\p{L})|(?<=\b\p{Lu}\p{Ll}*)[&_](?=\p{Ll})")
+_MARK = regex.compile(r"(?<![\w&\"'“‘.])[&_](?=\p{L})|(?<=\b\p{Lu}\p{Ll}*)[&_](?=\p{Ll})")
+_UNDERLINED = regex.compile(r"(?<!\w)_\p{Lu}")
 _TYPED_DIRECTLY = regex.compile(r"[\p{Lu}\p{Ll}\p{Hebrew}\p{Arabic}](?<=\p{L})")
 _ENDING = re.compile(r"(?=[.…:：\s]{0,4}\Z)")
 
@@ -21,6 +22,11 @@ def keeping_access_keys(translate: Translate) -> Translate:
 
     def translate_labels(texts: list[str]) -> list[str]:
         places = list(map(_place_of_mark, texts))
+        if not any(
+            at is not None and _UNDERLINED.match(text, at) for text, at in zip(texts, places, strict=True)
+        ):
+            # With no _File beside it, User_id is a name.
+            places = [at if at is None or t[at] == "&" else None for t, at in zip(texts, places, strict=True)]
         bare = [t if at is None else t[:at] + t[at + 1 :] for t, at in zip(texts, places, strict=True)]
         found = zip(translate(bare), texts, places, strict=True)
         return [new if at is None else _marked(new, old[at], old[at + 1]) for new, old, at in found]
@@ -29,7 +35,7 @@ def keeping_access_keys(translate: Translate) -> Translate:
 
 
 def _place_of_mark(text: str) -> int | None:
-    if len(text) > _LONGEST_LABEL:
+    if len(text) > _LONGEST_LABEL or (text.endswith(".") and not text.endswith("..")):
         return None
     prose = blanked(text)
     found = _MARK.search(prose)

@@ -19,6 +19,7 @@ from lexbridge.documents.segments import Answer, Translated, answer_all
 from lexbridge.documents.splicing import Edit, newline_of, spliced
 from lexbridge.errors import InputError
 from lexbridge.files.lines import codec_name
+from lexbridge.languages import same_language
 
 
 class _Message(NamedTuple):
@@ -57,6 +58,8 @@ def translate_po(job: Job) -> Translated:
             raise InputError(message, job.location, _line(text, entry.start))
 
     header = Header(found)
+    if _is_template(job, header, found):
+        header.ignored = {"Language", "Plural-Forms"}
     job.require_languages(header.get("X-Source-Language"), header.get("Language"), _line(text, header.start))
     fields = _missing_fields(job, header, encoding, any("msgid_plural" in entry.strings for entry in found))
     charset = "utf-8" if "Content-Type" in fields else encoding
@@ -79,6 +82,18 @@ def translate_po(job: Job) -> Translated:
 
 def _line(text: str, place: int) -> int:
     return text.count("\n", 0, place) + 1
+
+
+def _is_template(job: Job, header: Header, found: list[Entry]) -> bool:
+    """Django's, for one, is the empty catalogue of the source language."""
+    filled = any(
+        part.value for entry in found if entry.value("msgid") for part in entry.translations.values()
+    )
+    declared = header.get("Language")
+    in_source, in_target = (
+        same_language(declared, own or "und") for own in (job.source_lang, job.target_lang)
+    )
+    return not filled and in_source and not in_target
 
 
 def _encoding(job: Job) -> str:

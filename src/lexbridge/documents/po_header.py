@@ -27,10 +27,11 @@ class Header:
         self._part = next((entry.strings.get("msgstr") for entry in headers), None)
         self.start = self._part.start if self._part else 0
         self._text = self._part.value if self._part else ""
+        self.ignored: set[str] = set()  # fields that count as missing
 
     def get(self, name: str) -> str:
         match = re.search(rf"^{name}:(.*)", self._text, re.MULTILINE)
-        return match[1].strip() if match else ""
+        return match[1].strip() if match and name not in self.ignored else ""
 
     def setting(self, fields: Mapping[str, str], newline: str) -> Edit:
         text = self._text if self._text.endswith("\n") or not self._text else self._text + "\n"

@@ -62,6 +62,8 @@ class Run:
             if alignment.verdict == "failed":
                 return Bootstrap.joining(alignment, (), None, self._recorded(self.stages.done[-1]))
             glossers = self._word_by_word(alignment)
+            if self._left() < 0:
+                log.warning("--minutes is spent, as the stages up to word by word always run to their end")
             kept = max((stage for stage in self.stages.done if stage.get("tables")), key=merit)
             trained = self._network(glossers, alignment, device)
             model, engines = None, list[Engine](glossers)

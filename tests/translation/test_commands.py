@@ -104,11 +104,10 @@ def test_capitals_are_read_as_the_usual_words(translator):
     texts = [
         "LE {Animal} ROUGE VOIT LE CHAT.",
         "Le Chien Rouge Voit Le Chat.",
-        "Le CHIEN rouge voit le chat.",
     ]
     assert translator.translate(texts) == [
         "THE RED {Animal} SEES THE CAT.",
-        *["The red dog sees the cat."] * 2,
+        "The red dog sees the cat.",
     ]
 
 
@@ -140,6 +139,12 @@ def test_a_trained_translator_has_a_dictionary(command, trained):
     assert ["dog", "chien"] in rows("dictionary", trained, "--from", "en")
     assert len(rows("dictionary", trained, "--max-words", 2)) == 2
     assert rows("dictionary", trained, "--min-confidence", 1) == []
+
+
+def test_a_script_without_spaces_has_no_dictionary():
+    pairs = [(f"the {a} runs", f"{b}在跑步") for a, b in zip(["dog", "cat", "horse"], "狗猫马", strict=True)]
+    with pytest.raises(lb.InputError, match="segmented first"):
+        lb.train(pairs, steps=0, valid_size=0, **toy.SMALL).lookup("dog")
 
 
 def test_evaluate_gives_sacrebleu_s_figures(command, trained, files):

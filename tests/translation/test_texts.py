@@ -130,6 +130,13 @@ def test_a_code_is_kept_unless_the_model_knows_it_as_a_word():
     assert translate_texts(engine, ["A380 w1."], 1, None, EngineOptions())[0][0].text == "A380 v7."
 
 
+def test_an_acronym_is_kept_unless_the_model_knows_it():
+    engine = Fake(lambda text: text.replace("SMTP", "SMP").replace("ONU", "UN"))
+    engine.reading = READING._replace(forms={"ONU"})
+    found = translate_texts(engine, ["Le SMTP de l'ONU.", "SMTP ICI"], 1, None, EngineOptions())
+    assert [best[0].text for best in found] == ["Le SMTP de l'UN.", "SMP ICI"]
+
+
 def test_a_number_that_is_put_back_never_joins_another():
     assert translate("700 and 4x4 go", lambda text: f"A {SLOTS[0]}4 {SLOTS[1]}{SLOTS[2]}").count("700 ") == 1
 
@@ -155,7 +162,10 @@ def test_a_sentence_may_end_in_a_span(ending):
         ("(A dog runs. A cat sits.)", "(X X)"),
         ('  - "A dog (a big one) runs".', '  - "X".'),
         ("- " * 3000 + "A dog", "- " * 3000 + "X"),
-        ("(a) or (b)", "X"),
+        ("(one) or (two)", "X"),
+        ("(a) A dog runs.", "(a) X"),
+        ("- [x] A dog runs.", "- [x] X"),
+        ("(iv)", "(iv)"),
         ("- %s", "- %s"),
     ],
 )

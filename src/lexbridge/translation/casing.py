@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from unicodedata import normalize
 
 import regex
 
 from lexbridge.text.tokenizer import Tokenizer
 
 _WORD = regex.compile(r"\b\p{LC}[\p{LC}\p{M}]*+\b")  # not a code such as A380
+_CASELESS, _MARKS = regex.compile(r"[\p{Lo}--[ªº]]", regex.V1), regex.compile(r"\p{M}")
+_GREEK_ACCENT = regex.compile(r"(?<=\p{Greek}\p{M}?)\u0301")
 _lower = Tokenizer(lowercase=True).plain
-_MOST_FORMS, _FAMILIAR_SHARE = 30_000, 0.05
-_SHORT = 3  # a title may leave a word of so many letters in lower case, and a shorter one is often an acronym
+_MOST_FORMS, _FAMILIAR_SHARE, _FAMILIAR_ACRONYM = 30_000, 0.05, 5
+_SHORT = 3  # a title may leave a word of so many letters in lower case
 
 
 def usual_forms(sentences: Sequence[str]) -> list[str]:
@@ -23,37 +27,55 @@ def usual_forms(sentences: Sequence[str]) -> list[str]:
         for word in _WORD.findall(chunk):
             inner[word] += count
             totals[_lower(word)] += count
-    forms = [word for word, count in inner.most_common() if count >= _FAMILIAR_SHARE * totals[_lower(word)]]
+    forms = [
+        word
+        for word, count in inner.most_common()
+        if count >= _FAMILIAR_SHARE * totals[_lower(word)]
+        or (word[1:].isupper() and count >= _FAMILIAR_ACRONYM)
+    ]
     # A button's label may only ever begin a sentence.
     firsts = Counter(first[0] for sentence in sentences if (first := _WORD.search(sentence)))
     forms += [_lower(w) if w.istitle() else w for w, _ in firsts.most_common() if _lower(w) not in totals]
     return forms[:_MOST_FORMS]
 
 
+def _key(word: str) -> str:
+    """Capitals hide the difference between ß and ss, or ı and i, and often leave out accents."""
+    key: str = _MARKS.sub("", normalize("NFD", word.upper()))
+    return key
+
+
 class Casing:
     def __init__(self, forms: Sequence[str]) -> None:
-        self._familiar = frozenset(forms)
-        self._usual = {_lower(form): form for form in reversed(forms)}
+        self._forms, self.familiar = forms, frozenset(forms)
+
+    @cached_property
+    def _by_capitals(self) -> dict[str, str]:
+        forms = self._forms[::-1]
+        return {_key(form): form for form in forms} | {form.upper(): form for form in forms}
+
+    def _usual(self, word: str) -> str | None:
+        return self._by_capitals.get(word.upper()) or self._by_capitals.get(_key(word))
 
     def _is_strange(self, word: str) -> bool:
-        return word not in self._familiar and _lower(word) in self._usual
+        return word not in self.familiar and self._usual(word) is not None
 
     def read(self, sentence: str) -> tuple[str, bool]:
         """The sentence to translate, and whether it was taken out of capitals that its translation needs."""
+        if _CASELESS.search(sentence):  # among Chinese words, TRUE is a name
+            return sentence, False
         words: list[str] = _WORD.findall(sentence)
         if all(map(str.isupper, words)):
-            if not any(len(word) > 1 and self._is_strange(word) for word in words):
-                return sentence, False
-            return self._with_usual(sentence, words), True
-        strange = [w for w in words if w.isupper() and len(w) >= _SHORT and self._is_strange(w)]
+            shouted = any(len(word) > 1 and self._is_strange(word) for word in words)
+            return self._with_usual(sentence, words) if shouted else sentence, shouted
+        if any(word[0].islower() and len(word) > _SHORT for word in words):
+            return sentence, False
         titled = [word for word in words[1:] if word.istitle() and self._is_strange(word)]
         # One capital may be a name that is also a word, as in "Hello Rose".
-        if len(titled) > 1 and not any(word[0].islower() and len(word) > _SHORT for word in words):
-            strange += titled
-        return self._with_usual(sentence, strange) if strange else sentence, False
+        return self._with_usual(sentence, titled) if len(titled) > 1 else sentence, False
 
     def _with_usual(self, sentence: str, changed: Iterable[str]) -> str:
-        forms = {word: self._usual.get(_lower(word), _lower(word)) for word in changed}
+        forms = {word: self._usual(word) or _lower(word) for word in changed}
         start = _WORD.search(sentence).start()
         text: str = _WORD.sub(lambda word: forms.get(word[0], word[0]), sentence)
         return text[:start] + sentence[start] + text[start + 1 :]
@@ -61,5 +83,11 @@ class Casing:
 
 def in_capitals(text: str, dotted: bool) -> str:
     """`dotted` is for Turkish and its like, where the capital of i is İ."""
-    capitals: str = _WORD.sub(lambda word: (word[0].replace("i", "İ") if dotted else word[0]).upper(), text)
-    return capitals
+
+    def raised(word: regex.Match[str]) -> str:
+        if word[0].startswith("µ"):  # a unit
+            return str(word[0])
+        capitals = (word[0].replace("i", "İ") if dotted else word[0]).upper()
+        return normalize("NFC", _GREEK_ACCENT.sub("", normalize("NFD", capitals)))
+
+    return str(_WORD.sub(raised, text))

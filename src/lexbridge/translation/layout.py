@@ -19,9 +19,14 @@ _SEPARATOR = re.compile(r"([\n\t])")
 _STOP, _WORD_OR_SPAN = regex.compile(r"[\p{Sentence_Terminal}…]"), re.compile(rf"[\w{_SPAN}]")
 _INITIAL = re.compile(r"(?:^|\W)[^\W\d]\.\s*$")
 _LAST_CLAUSE, _LAST_SPACE = regex.compile(r"(?r)[,;:)]\s|[，、；،]"), regex.compile(r"(?r)\s")
-# A list's dash, or marks around a whole sentence. A model that seldom saw them there loses or moves them.
-_FRAMED = re.compile(r'\s*(?:(?:[-–—]\s+)++(.+)|(?:\(([^()]+)\)|\[([^][]+)\]|"([^"]+)")\.?\s*)')
+# A list's marker, or marks around a whole sentence. A model that seldom saw them there loses or moves them.
+_MARKER = r"(?:[-–—]|\(?(?:[a-zA-Z]|[ivx]{2,4})\)|\[[ xX]\])"
+_FRAMED = re.compile(rf'\s*(?:(?:{_MARKER}(?:\s+|$))++(.*)|(?:\(([^()]+)\)|\[([^][]+)\]|"([^"]+)")\.?\s*)')
 _LETTER = re.compile(r"[^\W\d_]")
+
+
+class _Frame(str):
+    """What stands around a sentence and is copied, even if it holds a letter."""
 
 
 def layout(text: str, reading: Reading, glossary: Glossary | None) -> list[str | Sentence]:
@@ -34,7 +39,8 @@ def layout(text: str, reading: Reading, glossary: Glossary | None) -> list[str |
         view = "".join(p if isinstance(p, str) else "9" if p.source[-1].isdigit() else "ǂ" for p in parts)
         for piece in _pieces(outline, view, reading):
             first, *others = piece.split(_SPAN)
-            laid += _peeled([first, *(part for gap in others for part in (next(spans), gap))], reading)
+            own: Parts = [first, *(part for gap in others for part in (next(spans), gap))]
+            laid += [str(piece)] if isinstance(piece, _Frame) else _peeled(own, reading)
     return laid
 
 
@@ -43,9 +49,9 @@ def _pieces(outline: str, view: str, reading: Reading) -> Iterator[str]:
     for start, end in pairwise([0, *_sentence_ends(outline, view, reading.language), len(outline)]):
         if (framed := _FRAMED.fullmatch(outline, start, end)) and _LETTER.search(outline, start, end):
             first, last = framed.span(framed.lastindex or 0)
-            yield outline[start:first]
+            yield _Frame(outline[start:first])
             yield from _pieces(outline[first:last], view[first:last], reading)
-            yield outline[last:end]
+            yield _Frame(outline[last:end])
             continue
         while end - start > reading.longest:
             window = outline, start + reading.longest // 3, start + reading.longest

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +20,7 @@ from lexbridge.text.segmentation import UNSPACED
 from lexbridge.text.tokenizer import Tokenizer
 
 WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\W{UNSPACED}]+")
+_CHARACTER = regex.compile(f"[{UNSPACED}]")
 _PLAIN = Tokenizer(lowercase=True).plain
 _ROUNDS, _TENSION, _UNLINKED = 4, 2.0, 1e-4
 _MOST_WORDS, _MOST_TRANSLATIONS, _LEAST_SHARE = 20_000, 8, 0.02
@@ -98,6 +101,12 @@ class Lexicon:
         for word, other, share in zip(*rows, strict=True):
             found[words[word]].append((others[other], min(share, 1.0)))
         return cls({word: listed[:_MOST_TRANSLATIONS] for word, listed in found.items()})
+
+    @cached_property
+    def is_of_characters(self) -> bool:
+        """Text without spaces is linked character by character, which makes no dictionary."""
+        commonest = list(islice(self.words, 100))
+        return 2 * sum(bool(_CHARACTER.match(word)) for word in commonest) > len(commonest)
 
     def lookup(self, word: str, k: int) -> list[Entry]:
         return [

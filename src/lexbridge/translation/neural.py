@@ -26,7 +26,7 @@ class NeuralEngine:
 
     @cached_property
     def reading(self) -> Reading:
-        return self.way.source.reading
+        return self.way.source.reading._replace(forms=self._casing.familiar)
 
     @cached_property
     def _casing(self) -> Casing:

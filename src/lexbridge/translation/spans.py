@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
@@ -19,6 +19,9 @@ _DIGIT = re.compile(r"\d")
 _NUMBER_OR_CODE = re.compile(
     rf"(?<![{_CASED}])[{_CASED}]++\d[{_CASED}\d]*+(?:\.\d+)*|{NUMBER.pattern}[{_CASED}\d]*+(?!\ufe0f)"
 )
+_TWO_CAPITALS, _CAPITALS = regex.compile(r"\p{Lu}{2}"), r"\p{Lu}{2,}+"
+# Only beside a word in lower case, as a sentence that is all in capitals is translated.
+_ACRONYM = regex.compile(rf"(?<=\p{{Ll}}\b[ '’]){_CAPITALS}\b|\b{_CAPITALS}(?= \p{{Ll}})")
 _UNIT = regex.compile(rf"{WORD.pattern}|\X")
 _SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}\u20e3\u2581\ufdd0-\ufdef\p{Cs}]")
 _BEYOND_LATIN = re.compile("[©®\u2030-\U0010ffff]")
@@ -101,6 +104,7 @@ class Reading(NamedTuple):
     alphabet: Alphabet | None  # None for one that passes anything through
     longest: int  # characters in a sentence
     words: Container[str] = ()  # in lower case; a code such as A380 is kept as it is unless it is among them
+    forms: Collection[str] = ()  # if there are any, an acronym is likewise kept unless it is among these
 
 
 def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
@@ -123,9 +127,18 @@ def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
         found = (match for match in found if NUMBER.match(match[0]) or match[0].lower() not in reading.words)
         return [(*match.span(), Span.kept(match[0], hidden=not plain(match[0]))) for match in found]
 
+    def acronyms(text: str) -> Found:
+        found = _ACRONYM.finditer(text) if reading.forms and _TWO_CAPITALS.search(text) else ()
+        found = (match for match in found if match[0] not in reading.forms)
+        return [(m.start(), m.end(), Span.kept(m[0], hidden=not plain(m[0]))) for m in found]
+
     parts: Parts = [line]
-    if not glossary and plain(line) and not _DIGIT.search(line) and not find_placeholders(line):
+    if (
+        not glossary
+        and plain(line)
+        and not (_DIGIT.search(line) or find_placeholders(line) or acronyms(line))
+    ):
         return parts
-    for find in (placeholders, terms, numbers, unreadable):
+    for find in (placeholders, terms, numbers, acronyms, unreadable):
         parts = split_at(parts, find)
     return parts

@@ -158,6 +158,10 @@ class Translator:
 
     def lookup(self, word: str, k: int = 5, reverse: bool = False) -> list[Entry]:
         """The best translations of a word. There are none for an unknown word."""
+        for side in self.model.sides if self.model else ():
+            if side.lexicon.is_of_characters:
+                remedy = "for a dictionary, the text must be segmented first, and given to embed and align"
+                raise InputError(f"{side.language} has no spaces between its words; {remedy}")
         return (self.target if reverse else self.source).lookup(word, k)
 
     def lookup_many(self, words: Iterable[str], k: int = 5, **options: Any) -> list[list[Entry]]:

@@ -45,14 +45,17 @@ def middle_ranks(scores: Tensor, true: Tensor) -> Tensor:
 
 def rank(network: Network, windows: Ids, best: int = 0) -> Ranked:
     on_device = runtime.tensor(windows, network.embeddings.device).long()
-    parts, done = [], 0
+    # Small results that are kept between large blocks would fragment the heap, by gigabytes.
+    best = min(best, len(network.embeddings))
+    ranks, true = (on_device.new_empty(len(windows), dtype=kind) for kind in (torch.float64, torch.float32))
+    leaders, rows = on_device.new_empty(len(windows), best), slice(0, 0)
     with progress.task("Ranking", len(windows), shown=len(windows) > 5000) as advance:
         for scores in network.all_scores(on_device[:, :-1]):
-            true = scores.gather(1, on_device[done : done + len(scores), -1:])[:, 0]
-            parts.append((middle_ranks(scores, true), true, scores.topk(min(best, scores.shape[1])).indices))
-            done += len(scores)
+            rows = slice(rows.stop, rows.stop + len(scores))
+            true[rows] = scores.gather(1, on_device[rows, -1:])[:, 0]
+            ranks[rows], leaders[rows] = middle_ranks(scores, true[rows]), scores.topk(best).indices
             advance(len(scores))
-    return Ranked(*(torch.cat(part).cpu().numpy() for part in zip(*parts, strict=True)))
+    return Ranked(*(part.detach().cpu().numpy() for part in (ranks, true, leaders)))
 
 
 def log_rank(

@@ -53,10 +53,12 @@ def _kinds(
     left: Numbers, right: Numbers
 ) -> tuple[tuple[NDArray[np.int64], NDArray[np.int64]], NDArray[np.int32]]:
     """The distinct pairs of words in order, and the number of each cell's. Hashing spares a sort."""
-    import pyarrow
+    import pyarrow.compute
 
     width = int(right.max(initial=0)) + 1
-    found = pyarrow.array(left * np.int64(width) + right).dictionary_encode()
+    # Arrow's own pool would keep hundreds of megabytes through all of training.
+    keys = pyarrow.array(left * np.int64(width) + right)
+    found = pyarrow.compute.dictionary_encode(keys, memory_pool=pyarrow.system_memory_pool())
     kinds, ranks = np.unique(found.dictionary.to_numpy(), return_inverse=True)
     return np.divmod(kinds, width), ranks.astype(np.int32)[found.indices.to_numpy()]
 

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from statistics import mode
 
-from lexbridge.corpus.columns import Columns, by_place, is_aside, named_columns
-from lexbridge.corpus.naming import is_known, is_tag
+from lexbridge.corpus.columns import Columns, named_columns
+from lexbridge.corpus.contents import (
+    ONE_COLUMN,
+    by_content,
+    cells_of,
+    language_columns,
+    names_labels,
+    only_numbers,
+)
+from lexbridge.corpus.naming import is_known
 from lexbridge.corpus.rows import Row, read_rows
 from lexbridge.corpus.units import Languages, Units
 from lexbridge.dictionary.table import is_text
@@ -18,9 +25,6 @@ from lexbridge.progress import log
 
 _SAMPLE = 200
 _TOP = 10  # rows among which a header is looked for
-_ONE_COLUMN = "has no two columns of text; give a sentence and its translation on each row"
-# menu.open, s12, a date, a URL, Tatoeba's attribution
-_KEY = re.compile(r"(?a)(?=[!-~]+$).*(\d|_|\w[./:]+\w|[a-z][A-Z])|CC[- ]?(BY|0)")
 
 
 def read_delimited(location: Location, encoding: str, wanted: Languages) -> Units:
@@ -37,13 +41,13 @@ def read_delimited(location: Location, encoding: str, wanted: Languages) -> Unit
     usual = mode([len(cells) for _, cells in head if len(cells) > 1] or [2])
     width = len(header) or usual
     if not found:
-        columns = _by_content(head, width, location, wanted)
+        columns = by_content(head, width, location, wanted)
     elif usual < width and not any(header[usual:]):
         width = usual
     for at in columns.places:
-        if (column := _column(head, at)) and _only_numbers(column):
+        if (column := cells_of(head, at)) and only_numbers(column):
             if header and header[at].lower() in ("id", "no"):  # not Indonesian or Norwegian, then
-                raise InputError(_ONE_COLUMN, location)
+                raise InputError(ONE_COLUMN, location)
             log.warning("%s: column %d is read as sentences, but holds only numbers", location, at + 1)
     for cells in _checked(chain(head, rows), width, usual, max(columns.places), location):
         alike = cells[0] in header or cells[1] in header
@@ -69,14 +73,14 @@ def _find_header(head: Sequence[Row], location: Location, wanted: Languages) -> 
     words = sum(all(len(cell) <= 12 and _is_plain(cell) for cell in cells) for _, cells in head[1:])
     sentences = 2 * words < len(head) - 1
     for at, (line, cells) in enumerate(head[:_TOP]):
-        if len(cells) > 3 and len(head) > at + 1 and _language_columns(head[at:], len(cells)):
+        if len(cells) > 3 and len(head) > at + 1 and language_columns(head[at:], len(cells)):
             break
         if columns := named_columns(cells, location, wanted, sure=sentences and any(map(is_known, cells))):
             return at, columns
         below = [others for _, others in head[at + 1 :] if len(others) == len(cells)]
-        if below and any(map(_names_labels, zip(cells, *below, strict=True))) and not _has_sentence(cells):
+        if below and any(map(names_labels, zip(cells, *below, strict=True))) and not _has_sentence(cells):
             log.info("%s, line %d: read as a header: %r", location, line, " ".join(cells).strip()[:60])
-            return at, _by_content(head[at + 1 :], len(cells), location, wanted, cells)
+            return at, by_content(head[at + 1 :], len(cells), location, wanted, cells)
         set_apart = at + 1 < len(head) and head[at + 1][0] > line + 1
         caption = cells[0].startswith("#") or cells[0].endswith(":")
         if sum(map(bool, cells)) > 1 and not (set_apart or caption):
@@ -90,65 +94,6 @@ def _is_plain(cell: str) -> bool:
 
 def _has_sentence(cells: Sequence[str]) -> bool:
     return any(cell.count(" ") > 1 and cell.endswith((".", "?", "!")) for cell in cells)
-
-
-def _is_label(cell: str) -> bool:
-    return not is_text(cell) or bool(_KEY.match(cell))
-
-
-def _names_labels(column: Sequence[str]) -> bool:
-    name, *cells = column
-    if len(cells) < 2 or not all(cells) or not is_text(name):
-        return False
-    return _only_numbers(cells) or (is_aside(name) and all(map(_is_label, cells)))
-
-
-def _only_numbers(cells: Sequence[str]) -> bool:
-    return not any(map(is_text, cells))
-
-
-def _column(rows: Sequence[Row], at: int) -> list[str]:
-    return [cells[at] for _, cells in rows if at < len(cells) and cells[at]]
-
-
-def _language_columns(rows: Sequence[Row], width: int) -> list[int]:
-    """Two columns that name each row's languages, as in `fra eng Bonjour. Hello.`"""
-    columns = [_column(rows, at) for at in range(width)]
-    tags = [at for at, cells in enumerate(columns) if _holds_languages(cells)]
-    texts = sum(any(map(is_text, cells)) for cells in columns)
-    return tags if len(tags) == 2 and texts > 3 and any(is_known(columns[at][0]) for at in tags) else []
-
-
-def _holds_languages(cells: Sequence[str]) -> bool:
-    """Short words look like tags, but do not repeat as much."""
-    names = set(cells)
-    repeated = 2 * len(names) <= len(cells)
-    return bool(names) and all(is_known(n) or (is_tag(n) and (repeated or len(n) > 3)) for n in names)
-
-
-def _by_content(
-    rows: Sequence[Row], width: int, location: Location, wanted: Languages, names: Sequence[str] = ()
-) -> Columns:
-    """The first two columns that are not numbers, keys or categories, which may stand before a sentence."""
-    if width == 2:
-        return by_place([0, 1], location, wanted, names)
-    rows = [row for row in rows if len(row[1]) == width]
-    tags = _language_columns(rows, width) if width > 3 else []
-    columns = {at: _column(rows, at) for at in range(width) if at not in tags}
-    texts = [at for at, cells in columns.items() if 2 * sum(map(is_text, cells)) > len(cells)]
-    if len(texts) < 2:
-        raise InputError(_ONE_COLUMN, location)
-    likeliest = sorted(texts, key=lambda at: _holds_labels(columns[at]))[:2]
-    first, second = sorted(likeliest)
-    if len(texts) > 2:
-        remedy = "to choose others, add a header such as id, source, target"
-        log.info("%s: reading columns %d and %d of %d; %s", location, first + 1, second + 1, width, remedy)
-    found = by_place([first, second], location, wanted, names)
-    return found._replace(tags=tags or found.tags)
-
-
-def _holds_labels(cells: Sequence[str]) -> bool:
-    return 2 * sum(map(_is_label, cells)) > len(cells) or 20 * len(set(cells)) <= len(cells)
 
 
 def _checked(

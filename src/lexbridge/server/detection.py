@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import regex
 
-from lexbridge.text.placeholders import find_placeholders
+from lexbridge.text.placeholders import blanked
 
 _WORD = regex.compile(r"[\p{L}\p{M}]{1,30}")
 _CHARACTERS_READ, _WORDS_READ = 20_000, 50
@@ -28,12 +28,6 @@ def _trigrams(word: str) -> list[str]:
 
 def _words(text: str) -> list[str]:
     return list(_WORD.findall(unicodedata.normalize("NFC", text.lower())))
-
-
-def _prose(text: str) -> str:
-    """Tags, addresses and code would pass for English."""
-    edges = [0, *(edge for span in find_placeholders(text) for edge in (span.start, span.end)), len(text)]
-    return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 class _Profile:
@@ -67,7 +61,8 @@ class Detector:
 
     def detect(self, texts: Iterable[str], among: Sequence[str]) -> list[tuple[str, float]]:
         """Languages with their chances in percent, likeliest first. Without a word, the first gets 0."""
-        words = _words(_prose(" ".join(texts)[:_CHARACTERS_READ]))[:_WORDS_READ]
+        # Tags, addresses and code would pass for English.
+        words = _words(blanked(" ".join(texts)[:_CHARACTERS_READ]))[:_WORDS_READ]
         if not words:
             return [(among[0], 0.0)]
         # Words are not independent evidence, so their sum is damped.

@@ -64,8 +64,12 @@ def placeholders(folder, prepared):
     """Of the held-out entries with placeholders, how many keep each one exactly once and in order."""
     from lexbridge.text.placeholders import find_placeholders
 
-    def spans(text):
-        found = [(text[start:end], ordered) for start, end, ordered in find_placeholders(text)]
+    def spans(text, source=None):
+        found = []
+        for start, end, ordered in find_placeholders(text):
+            # *two words* may be translated by *one*, which would read as a parameter's name.
+            emphasis = source and text[start:end] not in source and re.fullmatch(r"\*\w+\*", text[start:end])
+            found += [("*", True)] * 2 if emphasis else [(text[start:end], ordered)]
         return Counter(span for span, _ in found), [span for span, ordered in found if ordered]
 
     from lexbridge.options.corpus import CorpusFileOptions
@@ -74,7 +78,7 @@ def placeholders(folder, prepared):
         text for text in lb.Corpus.coerce(prepared, CorpusFileOptions(), "test").sources if spans(text)[0]
     ]
     pairs = list(zip(sources, lb.load(folder).translate(sources), strict=True))
-    lost = [pair for pair in pairs if spans(pair[0]) != spans(pair[1])]
+    lost = [pair for pair in pairs if spans(pair[0]) != spans(pair[1], pair[0])]
     return {"entries": len(pairs), "spans": sum(spans(text)[0].total() for text in sources), "lost": lost}
 
 

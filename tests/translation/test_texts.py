@@ -137,6 +137,14 @@ def test_an_acronym_is_kept_unless_the_model_knows_it():
     assert [best[0].text for best in found] == ["Le SMTP de l'UN.", "SMP ICI"]
 
 
+@pytest.mark.parametrize("marks", [("*", "*"), ("<b>", "</b>"), ("[", "](a.html)")])
+def test_marks_that_held_words_never_come_back_empty(marks):
+    found = translate(
+        "The {}big dog{} runs.".format(*marks), lambda _: f"Le {SLOTS[0]} {SLOTS[1]} chien court."
+    )
+    assert found == "Le {}chien{} court.".format(*marks)
+
+
 def test_a_number_that_is_put_back_never_joins_another():
     assert translate("700 and 4x4 go", lambda text: f"A {SLOTS[0]}4 {SLOTS[1]}{SLOTS[2]}").count("700 ") == 1
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from itertools import count
 
-from lexbridge.text.placeholders import blanked
+from lexbridge.text.enclosing import has_word, refill
 
 _STAND_IN = re.compile(r"</?g[0-9]+>|<x[0-9]+/>")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # by XML
@@ -49,7 +49,7 @@ class Inline:
         self._held = {
             place - first: runs[place]
             for place in range(first + 1, last)
-            if partners.get(place) == place - 1 and _has_word(runs[place])
+            if partners.get(place) == place - 1 and has_word(runs[place])
         }
         self.text = "".join(run + tag for run, tag in zip(runs[first:], [*self._tags, ""], strict=False))
 
@@ -61,24 +61,8 @@ class Inline:
         edges = [0, *(edge for match in found for edge in match.span()), len(translation)]
         runs = [translation[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
         for place, source in self._held.items():
-            if not _has_word(runs[place]):  # a link that nobody could see or click
-                before, inside, after = runs[place - 1 : place + 2]
-                runs[place - 1 : place + 2] = _around_a_word(before, inside, after, source)
+            refill(runs, place, source)
         return [*self._before, *runs, *self._after]
-
-
-def _has_word(text: str) -> bool:
-    return any(map(str.isalnum, text))
-
-
-def _around_a_word(before: str, inside: str, after: str, source: str) -> tuple[str, str, str]:
-    """The three runs, with the nearest word in the middle one, or else with the source's there."""
-    text = (before.rstrip(" ") if (inside + after).startswith(" ") else before) + inside + after
-    words = [word.span() for word in re.finditer(r"[^\s.,;:!?]+", blanked(text)) if _has_word(word[0])]
-    if not words:
-        return before, source, inside + after
-    start, end = next((word for word in words if word[1] > len(before)), words[-1])
-    return text[:start], text[start:end], text[end:]
 
 
 def is_filler(text: str) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import regex
 
+from lexbridge.text.enclosing import has_word, refill
 from lexbridge.text.segmentation import UNSPACED
 from lexbridge.translation.glossary import occurrences
 from lexbridge.translation.spans import NUMBER, Parts, Span, placeholders, split_at
@@ -95,7 +96,17 @@ class Sentence(NamedTuple):
         ordered = iter(number for number, span in enumerate(self.hidden) if span.ordered)
         numbers = [next(ordered) if self.hidden[number].ordered else number for _, number in places]
         cuts = [0, *(place for place, _ in places), len(text)]
-        return self._joined([text[a:b] for a, b in pairwise(cuts)], numbers)
+        runs = [text[a:b] for a, b in pairwise(cuts)]
+        for place, (opening, closing) in enumerate(pairwise(numbers), 1):
+            if closing == opening + 1 and self._encloses(opening):
+                refill(runs, place, self.gaps[closing])
+        return self._joined(runs, numbers)
+
+    def _encloses(self, number: int) -> bool:
+        """Whether this span and the next are marks that cling to the words between them, as in *this*."""
+        words = self.gaps[number + 1]
+        marks = all(span.is_markup and span.ordered for span in self.hidden[number : number + 2])
+        return marks and words == words.strip() and has_word(words)
 
     def _without_inventions(self, output: str) -> str:
         """The model was shown no placeholder and no hidden number, so any that it writes is one too many."""

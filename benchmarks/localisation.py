@@ -1,6 +1,7 @@
-"""Placeholders, glossaries and the server. The last two use the model that the group `translator` leaves."""
+"""Placeholders, and then glossaries, capitals and the server with the model that `translator` leaves."""
 
 from benchmarks.measuring import Row, child
+from benchmarks.translation import TEST
 
 
 def kept(bench):
@@ -10,14 +11,16 @@ def kept(bench):
     intact = found["entries"] - len(found["lost"])
     whole = f"{intact} of {found['entries']} entries; {found['spans']} spans"
     yield Row("Placeholders kept, held-out PO entries", "translate", None, whole)
-    found = child(
-        "translation_children.glossary",
-        bench.work / "fr-en.transformer.10",
-        *bench.captions("val", "fr", "en"),
-    ).facts
-    for name in ("without", "with"):
-        result = "{present:.1f}% of {uses} uses present; BLEU {bleu:.1f}".format(**found[name])
-        yield Row(f"{found['terms']} terms on val", f"{name} --glossary", None, result)
+    model = bench.work / "fr-en.transformer.10"
+    for draw in range(6):
+        found = child("translation_children.glossary", model, *bench.captions("val", "fr", "en"), draw).facts
+        for name in ("without", "with"):
+            result = "{present:.1f}% of {uses} uses present; BLEU {bleu:.2f}".format(**found[name])
+            yield Row(f"{found['terms']} terms on val, draw {draw + 1}", f"{name} --glossary", None, result)
+    for case, bleu in child(
+        "translation_children.cases", model, *bench.captions(TEST, "fr", "en")
+    ).facts.items():
+        yield Row(f"The test captions {case}", "translate", None, f"lower-cased BLEU {bleu:.1f}")
 
 
 def server(bench):

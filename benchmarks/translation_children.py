@@ -27,6 +27,14 @@ def translate(folder, source, reference, engine):
     return {"seconds": seconds, "rate": len(lines) / seconds, "bleu": _bleu(outputs, _lines(reference))}
 
 
+def cases(folder, source, reference):
+    translator, pairs = lb.load(folder), list(zip(_lines(source), _lines(reference), strict=True))
+    return {
+        name: translator.evaluate([(change(a), b) for a, b in pairs], lowercase=True).bleu
+        for name, change in (("as written", str), ("in Title Case", str.title), ("in capitals", str.upper))
+    }
+
+
 def bare(folder, source):
     """CTranslate2 on an export, at the best of several batch sizes."""
     import ctranslate2
@@ -82,7 +90,7 @@ def placeholders(folder, prepared):
     return {"entries": len(pairs), "spans": sum(spans(text)[0].total() for text in sources), "lost": lost}
 
 
-def glossary(folder, source, reference, seed=0):
+def glossary(folder, source, reference, seed):
     """200 terms drawn at random from the words that the references link, and what using them does."""
     from lexbridge.translation.lexicon import Lexicon
 

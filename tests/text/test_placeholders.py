@@ -21,7 +21,7 @@ def marked(text):
     [
         "An ordinary sentence: 3 cats, 2.5 dogs 🙂.",
         "50% de réduction, 100%ig, 20 % off, 5%.",
-        "a < b and c > d, R&D; 2 * 3 * 4, a | b | c, [sic], $5, { not a field }, @home",
+        "a < b and c > d, R&D; 2 * 3 * 4, a | b | c, [sic], $5, note:this, 8:30, { not a field }, @home",
         "⟦%s⟧ of ⟦%d⟧, ⟦%.2f⟧⟨%%⟩, ⟦%-10lu⟧ ⟦%@⟧ ⟦%d⟧th 0⟦%d⟧",
         "⟨%(n)d⟩ ⟨%(a b).1f⟩ ⟨%1$s⟩ ⟨%2$@⟩ ⟨%1⟩ ⟨%{name}⟩ ⟨%<n>d⟩",
         "⟨%Y⟩-⟨%m⟩-⟦%d⟧ ⟨%H⟩:⟨%M⟩",
@@ -30,6 +30,9 @@ def marked(text):
         "⟦{{#if a}}⟧x⟦{{else}}⟧y⟦{{/if}}⟧ ⟦<%= a.b %>⟧ ⟨{ $user }⟩ ⟨$(CC)⟩ ⟨$USER$⟩",
         "⟨%name%⟩, ⟨%count%⟩. ⟨%APPDATA%⟩ ⟨%1%⟩ ⟨%#@files@⟩ ⟦%ld⟧⟨%%⟩ ⟦%d⟧x⟦%d⟧ ⟦%d⟧x⟦%.2f⟧ ⟨%1⟩ ⟨%L2⟩",
         "⟦%<PRIu64>⟧ files ⟦%02<PRIx8>⟧ ⟦%'d⟧ ⟦%I64d⟧ ⟨%1$*2$d⟩ one⟦\\n⟧two",
+        "The ⟨:attribute⟩ (⟨:Name⟩) has ⟦<b>⟧⟨:max⟩⟦</b>⟧:see.",
+        "docs⟨\\readme⟩ ⟨\\textbf⟩⟨{this}⟩ a⟦\\t⟧B⟦\\r⟧⟦\\n⟧c",
+        "⟦%s⟧已完成100% 在⟨$HOME⟩目录 写给 ⟨a@example.org⟩获取",
         "Use ⟨--max-words⟩ (⟨--help⟩) or ⟨os.getcwd()⟩--not this -- or file(s).",
         '⟦<a href="%(url)s" title="a > b">⟧it⟦</a>⟧⟦<br/>⟧ ⟨&amp;⟩ ⟨&#233;⟩ ⟦<0>⟧x⟦</0>⟧',
         "⟦<g1>⟧⟨https://example.org/a⟩⟦</g1>⟧⟦<x2/>⟧",

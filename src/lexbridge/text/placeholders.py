@@ -12,6 +12,8 @@ class Placeholder(NamedTuple):
     ordered: bool  # its place among the other ordered ones carries meaning
 
 
+_NAME = r"[a-zA-Z0-9_\u00c0-\u052f]"  # \w would run on into Chinese, which has no space after a name
+
 # Every repeat is bounded, or stops at the character that began its pattern, so the time is linear.
 _ROLE = r":[a-zA-Z][\w.+:-]{0,40}:"
 _CODE = rf"```[^`\n]++```|``(?:[^`\n]|`(?!`))++``|(?:{_ROLE})?`[^`\n]++`(?:__?(?!\w))?"
@@ -27,12 +29,15 @@ _INTTYPE = rf"%{_CONVERSION}<PRI\w{{1,12}}>"
 _NAMED_PRINTF = rf"%%|%(?:\([^()%\n]{{1,80}}\)|<(?!PRI)\w{{1,80}}>|[0-9]{{1,3}}\$){_CONVERSION}[a-zA-Z@]"
 _OTHER_PERCENT = r"(?<![0-9])%(?:L?[0-9]{1,2}(?![0-9])|[-_0^:]?[a-zA-Z])"  # Qt's and strftime's
 # Symfony's %name%, Boost's %1% and Apple's %#@name@, but not the start of %ld%% or %dx%d.
-_ENCLOSED = r"%(?:[a-zA-Z_][\w.]{1,60}+|[0-9]{1,2})%(?![a-zA-Z0-9%(@]|[-+#.][0-9*])|%(?:\d\$)?#@\w++@"
+_ENCLOSED = r"%(?:[a-zA-Z_][a-zA-Z0-9_.]{1,60}+|[0-9]{1,2})%(?![a-zA-Z0-9%(@]|[-+#.][0-9*])|%(?:\d\$)?#@\w++@"
 
 _SPECIFICATION = r"(?:![rsa])?(?::(?:[^{}\n]|\{\w{0,40}\}){0,60})?"
 _STATEMENT = r"\{%[^{}\n]*%\}|\{\{(?:[#/^][^{}\n]*+|else)\}\}|<%(?:(?!<%|%>).)*+%>"
 _TEMPLATE = r"\{\{\{[^{}\n]*+\}\}\}|\$?\{\{[^{}\n]*+\}\}|\$\{[^{}\n]++\}|\{ [$-][\w-]++ \}"
-_VARIABLE = r"(?<!\w)\$(?:[a-zA-Z_]\w*+(?:\$(?!\w))?|\([a-zA-Z_]\w*+\))"
+_VARIABLE = rf"(?<!{_NAME})\$(?:[a-zA-Z_]{_NAME}*+(?:\$(?!{_NAME}))?|\([a-zA-Z_]\w*+\))"
+# Laravel's :name, but not the colon of <b>Note</b>:text.
+_COLON_NAME = rf"""(?<![^\s(\[“«]):[a-zA-Z_]{_NAME}++|(?<=[>"']):[a-zA-Z_]{_NAME}++(?=[<"'])"""
+_ESCAPE, _COMMAND = r"\\n|\\[rt](?![a-z])", r"\\[a-zA-Z]++"
 _CALL = r"(?<![a-zA-Z0-9_.])[a-zA-Z_][a-zA-Z0-9_.]*+\(\)"
 _OPTION = r"(?<![^\s(\['\"“«])--[a-z][a-z0-9]++(?:-[a-z0-9]++)*+(?![\w-])"
 _FIELD = rf"[%#]?\{{\$?\w[\w.\[\]-]*+(?:, ?[\w#.-]++){{0,2}}{_SPECIFICATION}\}}"
@@ -40,7 +45,7 @@ _FIELD = rf"[%#]?\{{\$?\w[\w.\[\]-]*+(?:, ?[\w#.-]++){{0,2}}{_SPECIFICATION}\}}"
 _URL_CHARACTER = r"""[^\s<>"`(){}\[\]«»“”。，、；！？（）「」]"""
 _URL_PART = rf"{_URL_CHARACTER}|%\(\w{{1,80}}\)|[(\[]{_URL_CHARACTER}{{0,200}}+[)\]]|\{{\w{{0,80}}\}}"
 _URL = rf"(?<![a-zA-Z0-9])(?:[a-zA-Z][a-zA-Z0-9+]{{1,15}}://|www\.(?=\w)|mailto:(?=\w))(?:{_URL_PART})*(?<![.,;:!?'’…*])"
-_EMAIL = r"(?<![a-zA-Z0-9_.+-])[a-zA-Z0-9_.+-]++@[\w-]++(?:\.[\w-]++)++"
+_EMAIL = rf"(?<![a-zA-Z0-9_.+-])[a-zA-Z0-9_.+-]++@(?:[\w-]++\.)+{_NAME}++"
 _SUFFIX = "txt|csv|tsv|json|ya?ml|toml|ini|cfg|conf|log|xml|html?|css|js|py|sh"
 _SUFFIX += "|exe|dll|pdf|docx?|xlsx?|png|jpe?g|svg|zip|gz"
 _FILE = rf"(?:(?<![\w-])[a-zA-Z0-9_-]++)?\.(?:{_SUFFIX})\b"
@@ -58,13 +63,13 @@ _PATTERN = re.compile(
         [
             rf"(?P<statement>{_STATEMENT})",
             *(_CODE, _REFERENCE, _ENTITY, _AUTOLINK, _URL, _EMAIL, _ENCLOSED, _NAMED_PRINTF, _TEMPLATE),
-            *(_VARIABLE, _FIELD, _PARAMETER, _PATH, _CALL, _OPTION, _FILE, _BLOB),
-            rf"(?P<ordered>{_TAG}|{_INTTYPE}|{_PRINTF}|\{{{_SPECIFICATION}\}}|\\[nrt])",
-            *(_OTHER_PERCENT, _EMPHASIS, _LINK),
+            *(_VARIABLE, _COLON_NAME, _FIELD, _PARAMETER, _PATH, _CALL, _OPTION, _FILE, _BLOB),
+            rf"(?P<ordered>{_TAG}|{_INTTYPE}|{_PRINTF}|\{{{_SPECIFICATION}\}}|{_ESCAPE})",
+            *(_COMMAND, _OTHER_PERCENT, _EMPHASIS, _LINK),
         ]
     )
 )
-_HINT = re.compile(r"[%{<&`*|\[@$/\\]|\.[a-z]|--|\(\)|www\.|mailto:|(?<!\S)\S{60}")
+_HINT = re.compile(r"[%{<&`*|\[@$/\\]|\.[a-z]|:[a-zA-Z_]|--|\(\)|www\.|mailto:|(?<!\S)\S{60}")
 
 
 def find_placeholders(text: str) -> list[Placeholder]:

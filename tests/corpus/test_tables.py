@@ -82,6 +82,13 @@ def test_files_listed_by_language_are_refused(write):
     with pytest.raises(lb.InputError, match=r"dev\.en: would be paired with test\.en"):
         lb.Corpus.load(*files)
     assert len(lb.Corpus.load(*files[:2])) == 1  # paraphrases
+    files = [write(name, name) for name in ("train.en.bpe", "train.fr.bpe", "extra.en", "extra.fr")]
+    assert lb.Corpus.load(*files).targets == ["train.fr.bpe", "extra.fr"]
+
+
+def test_one_trailing_tab_shifts_nothing(load):
+    rows = [f"{A}\t{B}\tCC-BY", f"{A}\t{B}\tCC-BY\t", f"{A}\t{B}\tCC-BY"]
+    assert list(load("a.tsv", "\n".join(rows))) == [(A, B)] * 3
 
 
 def test_files_are_turned_to_one_direction(write):

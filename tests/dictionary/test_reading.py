@@ -24,6 +24,7 @@ SAME_PAIRS = {
     "missing scores": "cat,chat,NaN\nsummer,été,\n",
     "decimal commas, space": "cat chat 0,9\nsummer été 0,8\n",
     "decimal commas, semicolon": "cat;chat;0,9;0,5;given\nsummer;été;0,8;0,4;induced\n",
+    "one trailing tab": "source\ttarget\tscore\ncat\tchat\t1\t\nsummer\tété\t2\ncat\tchat\t3\n",
     "sep line": "sep=;\ncat;chat\nsummer;été\n",
     "empty rows and columns": ";;;\n;cat;chat;;\n;;;\n;summer;été;;\n",
     "title": "Glossary\ncat\tchat\nsummer\tété\n",

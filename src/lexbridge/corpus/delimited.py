@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from statistics import mode
 
@@ -18,7 +18,7 @@ from lexbridge.corpus.contents import (
 from lexbridge.corpus.naming import is_known
 from lexbridge.corpus.rows import Row, read_rows
 from lexbridge.corpus.units import Languages, Units
-from lexbridge.dictionary.table import is_text
+from lexbridge.dictionary.table import is_text, overflow_check
 from lexbridge.errors import InputError
 from lexbridge.files import Location
 from lexbridge.progress import log
@@ -49,7 +49,8 @@ def read_delimited(location: Location, encoding: str, wanted: Languages) -> Unit
             if header and header[at].lower() in ("id", "no"):  # not Indonesian or Norwegian, then
                 raise InputError(ONE_COLUMN, location)
             log.warning("%s: column %d is read as sentences, but holds only numbers", location, at + 1)
-    for cells in _checked(chain(head, rows), width, usual, max(columns.places), location):
+    overflows = overflow_check([cells for _, cells in head], width, max(columns.places))
+    for cells in _checked(chain(head, rows), width, overflows, location):
         alike = cells[0] in header or cells[1] in header
         if alike and (again := _next_header(cells, header, columns, location, wanted)):
             header, columns = cells, again
@@ -97,14 +98,11 @@ def _has_sentence(cells: Sequence[str]) -> bool:
 
 
 def _checked(
-    rows: Iterator[Row], width: int, usual: int, last: int, location: Location
+    rows: Iterator[Row], width: int, overflows: Callable[[list[str]], bool], location: Location
 ) -> Iterator[list[str]]:
-    """`last` is the last column that is read, and `usual` the commonest count of fields."""
     wrong: list[tuple[int, int]] = []
     for line, cells in rows:
-        # A stray separator can push a sentence into a column that is mostly empty.
-        shifted = len(cells) > max(width, usual) and any(cells[last + 1 :])
-        if len(cells) < width or any(cells[width:]) or shifted:
+        if len(cells) < width or overflows(cells):
             wrong.append((line, len(cells)))
         else:
             yield cells

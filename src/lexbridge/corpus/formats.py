@@ -8,7 +8,7 @@ from pathlib import Path
 from lexbridge import results
 from lexbridge.corpus.aligned import read_aligned
 from lexbridge.corpus.delimited import read_delimited
-from lexbridge.corpus.naming import is_tag, plain_name
+from lexbridge.corpus.naming import couple_languages, is_tag, plain_name
 from lexbridge.corpus.objects import read_objects
 from lexbridge.corpus.po import read_po
 from lexbridge.corpus.storage import read_split
@@ -86,7 +86,7 @@ def read_units(locations: Sequence[Location], encoding: str, wanted: Languages, 
 def _refuse_one_language(source: Location, target: Location, locations: Sequence[Location]) -> None:
     """`*.en *.fr` would pair English with English, and split files often have equal lengths."""
     own, other = (plain_name(location).suffix[1:] for location in (source, target))
-    if own != other or not is_tag(own):
+    if own != other or not is_tag(own) or all(couple_languages(source, target, (None, None))):
         return
     endings = {plain_name(location).suffix[1:] for location in locations if not is_table(location)}
     if any(map(is_tag, endings - {own})):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import mode
 
@@ -46,7 +46,7 @@ def read_table(lines: Iterator[str], location: Location, expected: str) -> Table
     source, target = named or ((1, 2) if indexed else (0, 1))
     width = max(len(row.cells) for row in rows) if header is None else len(header)
     others = [column for column in range(int(indexed), width) if column not in (source, target)]
-    usual = max(width, mode(len(row.cells) for row in rows))
+    overflows = overflow_check([row.cells for row in rows], width, max(source, target))
     inert = delimiter in ",;" or header == list(COLUMNS)
     for line, cells in rows:
         if len(cells) <= max(source, target):
@@ -56,8 +56,7 @@ def read_table(lines: Iterator[str], location: Location, expected: str) -> Table
                 location,
                 line,
             )
-        # A stray delimiter can push a word into a column that is mostly empty.
-        if any(cells[width if len(cells) <= usual else max(source, target) + 1 :]):
+        if overflows(cells):
             raise InputError(
                 f"has more columns than the header; put quotes around cells that hold {delimiter!r}",
                 location,
@@ -69,6 +68,16 @@ def read_table(lines: Iterator[str], location: Location, expected: str) -> Table
         words = restore(cells[source], inert), restore(cells[target], inert)
         cells[:] = *words, *(cells[column] for column in others if column < len(cells))
     return Table(rows, None if header is None else [header[column] for column in others])
+
+
+def overflow_check(sample: Sequence[list[str]], width: int, last: int) -> Callable[[list[str]], bool]:
+    """A test of whether a row has a delimiter too many, where `last` is the last column that is read.
+
+    One can push a cell into a final column that other rows leave empty, and only an empty cell sticks out.
+    """
+    usual = max(width, mode(map(len, sample or [[]])))
+    sparse = any(not any(cells[usual - 1 : usual]) for cells in sample)
+    return lambda cells: any(cells[last + 1 if sparse and len(cells) > usual else width :])
 
 
 def refuse_workbook(location: Location) -> None:

@@ -136,6 +136,8 @@ def test_an_empty_catalogue_in_the_source_language_is_a_template(run, upper):
     entry = 'msgid "%d cat"\nmsgid_plural "%d cats"\nmsgstr[0] ""\nmsgstr[1] ""\n'
     filled = parsed(run("a.po", head + entry, upper, source_lang="en", target_lang="ru"))
     assert filled.metadata["Language"] == "ru" and len(filled[0].msgstr_plural) == 3
+    filled = parsed(run("c.po", head + 'msgid "a"\nmsgstr ""\n', upper, source_lang="en", target_lang="ru"))
+    assert "nplurals=3" in filled.metadata["Plural-Forms"]
     with pytest.raises(InputError, match="ru"):
         run("b.po", head + 'msgid "a"\nmsgstr "b"\n', upper, source_lang="en", target_lang="ru")
 

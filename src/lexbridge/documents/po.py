@@ -110,7 +110,7 @@ def _missing_fields(job: Job, header: Header, encoding: str, has_plurals: bool) 
     if charset_in(header.get("Content-Type")) != encoding:
         fields["Content-Type"] = "text/plain; charset=UTF-8"
     declared = header.get("Plural-Forms")
-    if (has_plurals or declared) and not Plurals.parse(declared):
+    if (has_plurals or declared or header.ignored) and not Plurals.parse(declared):
         fields["Plural-Forms"] = usual_plural_forms(header.get("Language") or job.target_code)
     return fields
 

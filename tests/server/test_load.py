@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from server.fakes import Shouter, serving
 
-from lexbridge.server import bodies, service
+from lexbridge.server import bodies, protocol, service
 from lexbridge.server.batching import BATCH_CHARACTERS, Batcher, Lane
 from lexbridge.server.pieces import LONGEST, cut, joined
 
@@ -38,7 +38,7 @@ def test_a_body_that_never_arrives(site, monkeypatch):
 
 @pytest.mark.parametrize("offer", [b"", b"Upgrade: h2c\r\n"])
 def test_headers_that_never_arrive(site, monkeypatch, offer):
-    monkeypatch.setattr(bodies, "SECONDS_TO_SEND", 0.05)
+    monkeypatch.setattr(protocol, "SECONDS_FOR_HEADERS", 0.05)
     start = b"GET /health HTTP/1.1\r\n" + offer
     for sent in (b"", start, start + b"Host: localhost\r\n\r\n" + start):
         with site.connect() as connection, suppress(ConnectionResetError, BrokenPipeError):

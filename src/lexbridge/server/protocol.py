@@ -12,8 +12,7 @@ from typing import Any
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from lexbridge.server import bodies
-
+SECONDS_FOR_HEADERS = 30
 _MAX_HEADER_BYTES = 65_536
 
 
@@ -26,11 +25,11 @@ class _Impatient(asyncio.Protocol):
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        self._timer = self.loop.call_later(bodies.SECONDS_TO_SEND, self._close_if_idle)
+        self._timer = self.loop.call_later(SECONDS_FOR_HEADERS, self._close_if_idle)
 
     def on_response_complete(self) -> None:
         self._timer.cancel()
-        self._timer = self.loop.call_later(bodies.SECONDS_TO_SEND, self._close_if_idle)
+        self._timer = self.loop.call_later(SECONDS_FOR_HEADERS, self._close_if_idle)
         super().on_response_complete()  # type: ignore[misc]
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -52,7 +51,8 @@ class _H11Connection(_Impatient, H11Protocol):
 class Connection(_Impatient, HttpToolsProtocol):
     _held = 0  # bytes that have led to neither a request nor a piece of its body
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
+        data = bytes(data)
         if self._idle() and not self._held and b"\r\nupgrade:" in data.lower():
             return self._hand_over(data)
         self._held += len(data)

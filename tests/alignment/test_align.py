@@ -211,6 +211,8 @@ def test_a_dictionary_of_wrong_pairs_is_never_good(planted, count, method, verdi
         ({"max_wrods": 5}, "try max_words"),
         ({"seed": True}, "--seed must be a whole number"),
         ({"device": "cuda:63"}, "no CUDA device"),
+        ({"refinement_words": 50}, "--refinement-words needs"),
+        ({"method": "adversarial", "refinement_words": 50}, "--refinement-words needs"),
         ({"epochs": 77}, "--epochs needs --method adversarial"),
         ({"method": "auto", "preset": "muse"}, "belongs to --method adversarial"),
         ({"dictionary": [("t1", "s1"), ("t2", "s2")]}, "columns swapped"),

@@ -50,6 +50,13 @@ class AlignOptions(AdversarialOptions, TextOptions):
                     raise InputError(f"{flag_of(declared.name)} needs --method adversarial")
         if self.refinements is not None and self.method not in _REFINING:
             raise InputError("--refinements needs --method procrustes or adversarial")
+        procrustes = self.method == "procrustes" or self.refine_by == "procrustes"
+        if (
+            self.refinement_words != AlignOptions.refinement_words
+            and not procrustes
+            and self.preset in (None, "fast", "vecmap")
+        ):
+            raise InputError("--refinement-words needs --method procrustes, or --refine-by procrustes")
         if self.polish not in ("auto", "none") and self.method != "auto":
             raise InputError(f"--polish {self.polish} needs --method auto")
 

@@ -80,6 +80,32 @@ def corpus(tmp_path_factory):
     return path
 
 
+_STAGES = {}
+
+
+@pytest.fixture
+def remembered_stages(monkeypatch):
+    """`bootstrap` learns the vectors of a text, and aligns two of them unaided, once for all tests."""
+    from lexbridge.bootstrapping import first_stages
+
+    vectors_of, aligned = first_stages.vectors_of, first_stages.aligned
+
+    def once(key, function, *arguments):
+        if key not in _STAGES:
+            _STAGES[key] = function(*arguments)
+        return _STAGES[key]
+
+    def aligned_once(vectors, texts, dictionary, lexicons, options):
+        arguments = vectors, texts, dictionary, lexicons, options
+        key = tuple((text.fingerprint, text.language) for text in texts)
+        return aligned(*arguments) if dictionary or lexicons[0].words else once(key, aligned, *arguments)
+
+    monkeypatch.setattr(first_stages, "aligned", aligned_once)
+    monkeypatch.setattr(
+        first_stages, "vectors_of", lambda text, options: once(text.fingerprint, vectors_of, text, options)
+    )
+
+
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory):
     """The folder of a two-way translator that has learned the toy languages."""

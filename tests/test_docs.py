@@ -88,7 +88,7 @@ def workshop(tmp_path_factory, trained):
 
 
 @pytest.fixture
-def here(workshop, tmp_path, monkeypatch):
+def here(workshop, tmp_path, monkeypatch, remembered_stages):
     monkeypatch.chdir(shutil.copytree(workshop, tmp_path / "here"))
     spent = Loop._spent
 
@@ -101,8 +101,6 @@ def here(workshop, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_commands(page, here, command, monkeypatch):
-    if page.name == "report.md":  # there it is a dictionary
-        shutil.copy("en-fr.test.txt", "test.txt")
     written = set()
     for words in commands(page):
         typed = (
@@ -127,8 +125,6 @@ def test_commands(page, here, command, monkeypatch):
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
 )
 def test_python(page, here):
-    if page.name == "report.md":
-        shutil.copy("en-fr.test.txt", "test.txt")
     if page.name == "localisation.md":  # there it is a translator
         lb.train("memory.tmx", "en-fr", source_lang="en", overwrite=True, **toy.SMALL)
     keyed_vectors = gensim.models.KeyedVectors.load_word2vec_format("en.vec")

@@ -42,7 +42,7 @@ def inputs(tmp_path_factory):
 
 
 @pytest.fixture
-def run(command, inputs, tmp_path, monkeypatch):
+def run(command, inputs, tmp_path, monkeypatch, remembered_stages):
     monkeypatch.chdir(shutil.copytree(inputs, tmp_path / "here"))
     return lambda name, *more: command(name, *JOBS[name], "-o", "out", *more)
 

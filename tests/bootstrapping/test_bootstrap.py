@@ -37,6 +37,8 @@ def test_a_cipher_is_broken_and_every_command_takes_the_result(command, glossed,
     assert command("translate", glossed, test_files[1], "--reverse").out[:8] == test_files[0].read_text()[:8]
     word, translation = cipher.PAIRS[3]
     assert command("lookup", glossed, word).out.split("\t")[:2] == [word, translation]
+    turned = lb.load(glossed).reversed()
+    assert turned.lookup_many([translation], 1, retrieval="csls")[0][0].translation == word
     assert f"{translation}\t{word}\t" in command("dictionary", glossed, "--reverse").out
     (tmp_path / "words.txt").write_text("".join(f"{a} {b}\n" for a, b in cipher.PAIRS))
     assert json.loads(command("evaluate", glossed, tmp_path / "words.txt", "--json").out)["p_at_1"] > 85
@@ -54,6 +56,8 @@ def test_a_rerun_goes_on_from_the_stages_that_are_done(glossed, texts, test_file
     assert kept == earlier and network["name"] == "back-translation" and network["round_trip_bleu"] > 30
     stored = lb.load(folder)
     assert stored.model and min(stored.evaluate(test_files, reverse=way).bleu for way in (False, True)) > 50
+    alone = stored.translate([word for word, _ in cipher.PAIRS[:20]])
+    assert sum(word in text.lower() for text, (_, word) in zip(alone, cipher.PAIRS, strict=False)) > 16
     assert lb.train(test_files, init=folder, steps=1).model.two_way
     again = lb.bootstrap(*texts, folder, minutes=0.1, **SAME)
     assert again.alternatives("Aab aac abc.") == stored.alternatives("Aab aac abc.")

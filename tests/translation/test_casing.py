@@ -17,6 +17,7 @@ TEXT = [
         ("EIN HUND SIEHT DIE NATO, XY UND A380.", "Ein Hund sieht die NATO, xy und A380.", True),
         ("„ABBRECHEN“", "„Abbrechen“", True),
         ("Ein Hund Sieht die NATO Grün", "Ein Hund sieht die NATO grün", False),
+        ("Da IST ein HUND, XY", "Da ist ein Hund, XY", False),
         ("WO ISST ΑΛΛΑΓΗ ADI GRUN", "Wo ißt αλλαγή adı grün", True),
     ],
 )
@@ -35,7 +36,8 @@ def test_words_take_their_usual_case(sentence, read, shouted):
         "Ein Hund.",
         "42",
         "狗 HUND 跑",
-        "Da ist ein HUND",
+        "Da sieht US die NATO",
+        "Da ist Rose Grün.",
         "",
     ],
 )

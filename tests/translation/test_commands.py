@@ -111,6 +111,13 @@ def test_capitals_are_read_as_the_usual_words(translator):
     ]
 
 
+def test_a_lone_word_is_not_made_a_sentence(translator):
+    words = toy.NOUNS | toy.VERBS
+    found = translator.translate([f"{word.capitalize()}!" for word in words])
+    assert [text.rstrip("!.").split()[-1].lower() for text in found] == list(words.values())
+    assert all(text[0].isupper() and len(text.split()) <= 2 for text in found)
+
+
 def test_a_catalogue_with_a_memory(command, trained, files):
     header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\nLanguage: en\\n"\n'
     (files / "in.po").write_text(header + "".join(f'\nmsgid "{text}"\nmsgstr ""\n' for text in SOURCES[:2]))
@@ -139,6 +146,16 @@ def test_a_trained_translator_has_a_dictionary(command, trained):
     assert ["dog", "chien"] in rows("dictionary", trained, "--from", "en")
     assert len(rows("dictionary", trained, "--max-words", 2)) == 2
     assert rows("dictionary", trained, "--min-confidence", 1) == []
+
+
+def test_one_word_is_not_a_list_of_letters(trained):
+    with pytest.raises(lb.InputError, match="takes a list of words"):
+        lb.load(trained).lookup_many("chien")
+
+
+def test_a_page_without_a_dictionary_refuses_its_options(command, trained, tmp_path):
+    done = command("report", trained, "-o", tmp_path / "page.html", "--reverse")
+    assert done.status == 2 and "--reverse needs" in done.err and not (tmp_path / "page.html").exists()
 
 
 def test_a_script_without_spaces_has_no_dictionary():

@@ -11,7 +11,7 @@ from lexbridge.dictionary import Dictionary
 from lexbridge.options.translation import EngineOptions
 from lexbridge.translation.engine import Translation
 from lexbridge.translation.glossary import Glossary
-from lexbridge.translation.spans import Alphabet, Reading
+from lexbridge.translation.spans import Alphabet, Reading, Span, protected
 from lexbridge.translation.texts import translate_texts
 from lexbridge.translation.tokens import SLOTS
 
@@ -135,6 +135,21 @@ def test_an_acronym_is_kept_unless_the_model_knows_it():
     engine.reading = READING._replace(forms={"ONU"})
     found = translate_texts(engine, ["Le SMTP de l'ONU.", "SMTP ICI"], 1, None, EngineOptions())
     assert [best[0].text for best in found] == ["Le SMTP de l'UN.", "SMP ICI"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Use mail (SMTP), FTP, or the US way.", ["SMTP", "FTP", "US"]),
+        ("SMTP Server Settings", ["SMTP"]),
+        ("Do NOT go.", []),
+        ("GO {there} NOW", ["{there}"]),
+        ("TOUCH IT, I SAID. Go on.", []),
+    ],
+)
+def test_acronyms_are_told_from_stressed_words(text, kept):
+    parts = protected(text, READING._replace(forms={"not", "us"}), None)
+    assert [part.source for part in parts if isinstance(part, Span)] == kept
 
 
 @pytest.mark.parametrize("marks", [("*", "*"), ("<b>", "</b>"), ("[", "](a.html)")])

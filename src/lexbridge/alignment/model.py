@@ -16,7 +16,7 @@ from lexbridge.alignment.retrieval import Direction, Link
 from lexbridge.alignment.space import Floats, Space
 from lexbridge.alignment.verdict import Verdict
 from lexbridge.dictionary import Dictionary, DictionaryLike, Entry, Ratings
-from lexbridge.errors import InputError
+from lexbridge.dictionary.matching import listed_words
 from lexbridge.files import Location
 from lexbridge.options.alignment import DictionaryOptions, EvaluateOptions, LookupOptions, RetrievalOptions
 from lexbridge.progress import log
@@ -49,12 +49,7 @@ class Alignment:
 
     def lookup_many(self, words: Iterable[str], k: int = 5, **options: Any) -> list[list[Entry]]:
         chosen = LookupOptions.resolve({"k": k, **options})
-        if isinstance(words, str) or not isinstance(words, Iterable):
-            raise InputError(f"lookup_many takes a list of words, not {words!r}; lookup takes one word")
-        words = list(words)
-        if odd := [word for word in words if not isinstance(word, str)]:
-            raise InputError(f"{odd[0]!r} is not a word; lookup takes one string, and lookup_many a list")
-        return self._look_up(words, chosen.k, chosen, chosen.reverse)
+        return self._look_up(listed_words(words), chosen.k, chosen, chosen.reverse)
 
     def _look_up(
         self, words: list[str], k: int, options: RetrievalOptions, reverse: bool

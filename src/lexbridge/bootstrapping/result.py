@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,14 +38,24 @@ class Bootstrap(Translator):
     ) -> Bootstrap:
         engines: Sequence[Engine | None] = glossers or (None, None)
         if model:
-            engines, glossers = [NeuralEngine(model, way) for way in model.ways], ()
+            look_ups = (partial(alignment.lookup_many, reverse=reverse) for reverse in (False, True))
+            engines = [NeuralEngine(model, *each) for each in zip(model.ways, look_ups, strict=True)]
+            glossers = ()
         source, target = languages(alignment, engines)
         return cls(source, target, model, alignment.verdict, record, alignment=alignment, glossers=glossers)
 
+    @property
+    def _is_turned(self) -> bool:
+        return self.source_lang != self.alignment.source.language
+
+    def lookup_many(
+        self, words: Iterable[str], k: int = 5, reverse: bool = False, **options: Any
+    ) -> list[list[Entry]]:
+        return self.alignment.lookup_many(words, k, reverse=reverse != self._is_turned, **options)
+
     def dictionary(self, k: int = 1, reverse: bool = False, **options: Any) -> Iterator[Entry]:
         """As `Alignment.dictionary`."""
-        turned = self.source_lang != self.alignment.source.language
-        return self.alignment.dictionary(k, reverse=reverse != turned, **options)
+        return self.alignment.dictionary(k, reverse=reverse != self._is_turned, **options)
 
     def write(self, claimed: Path, trained_here: bool = False) -> None:
         alignment = self.alignment

@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     options, output = chosen_options(arguments, DictionaryOptions), arguments.output
     format, printed = format_of(output, arguments.format), output in ("-", "/dev/stdout")
     require_absent(output, arguments.overwrite)
-    result = open_dictionary(arguments, options["retrieval"])
+    result = open_dictionary(arguments)
     entries = result.dictionary(**options)
     if output == "-" and arguments.json:
         results = [dict(zip(COLUMNS, row_of(entry), strict=True)) for entry in entries]

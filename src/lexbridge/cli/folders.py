@@ -6,8 +6,6 @@ import argparse
 from typing import TYPE_CHECKING
 
 from lexbridge import results
-from lexbridge.errors import InputError
-from lexbridge.options.alignment import RetrievalOptions
 
 if TYPE_CHECKING:
     from lexbridge.alignment.model import Alignment
@@ -38,14 +36,12 @@ def open_translator(arguments: argparse.Namespace) -> Translator:
     return load_translator(arguments.folder, arguments.source_lang, arguments.target_lang)
 
 
-def open_dictionary(arguments: argparse.Namespace, retrieval: str) -> Alignment | Translator:
+def open_dictionary(arguments: argparse.Namespace) -> Alignment | Translator:
     """An alignment, or a trained translator for the word translations that were counted in its corpus."""
     from lexbridge.workflows.loading import ALIGNED
 
     if results.read_manifest(arguments.folder, results.TRANSLATOR, *ALIGNED)["kind"] != results.TRANSLATOR:
         return open_alignment(arguments)
-    if retrieval != RetrievalOptions.retrieval:
-        raise InputError("--retrieval needs word vectors, and a trained translator has none; leave it out")
     return open_translator(arguments)
 
 

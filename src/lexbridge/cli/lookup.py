@@ -27,19 +27,22 @@ def run(arguments: argparse.Namespace) -> int:
     from lexbridge.alignment.model import Alignment
 
     options = chosen_options(arguments, LookupOptions)
-    result, reverse = open_dictionary(arguments, options["retrieval"]), options["reverse"]
-    if isinstance(result, Alignment):
-        sides = [(side.language, len(side.words)) for side in (result.source, result.target)]
-    else:
-        sides = [(side.name, len(side.frequent_words)) for side in (result.source, result.target)]
-    (own, size), (other, _) = sides[:: -1 if reverse else 1]
+    result, reverse = open_dictionary(arguments), options["reverse"]
+    way = -1 if reverse else 1
 
     def answer(words: list[str]) -> list[list[Row]]:
         return [[row_of(entry) for entry in found] for found in result.lookup_many(words, **options)]
 
     def missing(word: str) -> str:
-        opposite = bool(result.lookup(word, 1, reverse=not reverse))
-        hint = f"; it is among the {other} words, so {'drop' if reverse else 'add'} --reverse"
-        return f"{word!r} is not among the {size:,} {own} words{hint * opposite}"
+        if isinstance(result, Alignment):
+            own, other = (result.source, result.target)[::way]
+            cause = f"is not among the {len(own.words):,} {own.language} words"
+            opposite = other.language if other.index.find(word) is not None else None
+        else:
+            own_name, other_name = (result.source_lang, result.target_lang)[::way]
+            cause = f"is not among the {own_name} words that have a translation"
+            opposite = other_name if result.lookup(word, 1, reverse=not reverse) else None
+        hint = f"; it is among the {opposite} words, so {'drop' if reverse else 'add'} --reverse"
+        return f"{word!r} {cause}{hint if opposite else ''}"
 
     return answer_words(arguments, answer, COLUMNS, missing, {"verdict": result.verdict}, options["encoding"])

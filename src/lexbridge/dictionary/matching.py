@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -11,6 +11,16 @@ from unicodedata import normalize
 from lexbridge.dictionary.pairs import Dictionary
 from lexbridge.errors import InputError
 from lexbridge.progress import log
+
+
+def listed_words(words: Iterable[str]) -> list[str]:
+    """What was given to `lookup_many`, checked."""
+    if isinstance(words, str) or not isinstance(words, Iterable):
+        raise InputError(f"lookup_many takes a list of words, not {words!r}; lookup takes one word")
+    listed = list(words)
+    if odd := [word for word in listed if not isinstance(word, str)]:
+        raise InputError(f"{odd[0]!r} is not a word; lookup takes one string, and lookup_many a list")
+    return listed
 
 
 class WordIndex:

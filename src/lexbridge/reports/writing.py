@@ -10,6 +10,7 @@ from lexbridge.alignment.model import Alignment
 from lexbridge.dictionary import DictionaryLike
 from lexbridge.errors import InputError
 from lexbridge.files import Location, atomic_write, require_absent
+from lexbridge.options.base import flag_of
 from lexbridge.options.report import ReportOptions
 from lexbridge.reports import alignment_set
 from lexbridge.reports.alignment import alignment_page
@@ -53,10 +54,13 @@ def _page_for(
     if isinstance(result, Alignment):
         return alignment_page(result, reference, options)
     if isinstance(result, Translator):
+        _refuse_dictionary_options(options)
         if reference is not None:
             raise InputError("a translator's page takes no reference; score it with evaluate")
         return translator_page(result, options)
     kind = results.read_manifest(result, results.TRANSLATOR, results.LANGUAGE_MODEL, *ALIGNED)["kind"]
+    if kind in (results.LANGUAGE_MODEL, results.ALIGNMENT_SET):
+        _refuse_dictionary_options(options)
     if kind == results.LANGUAGE_MODEL:
         if reference is not None:
             raise InputError("a language model takes no reference here; score it with evaluate", result)
@@ -66,3 +70,12 @@ def _page_for(
     if reference is not None:
         raise InputError("a reference scores one pair; choose it with --from and --to", result)
     return alignment_set.set_page(result)
+
+
+def _refuse_dictionary_options(options: ReportOptions) -> None:
+    for name in ("k", "max_words", "retrieval", "reverse"):
+        if getattr(options, name) != getattr(ReportOptions, name):
+            cause = f"{flag_of(name)} needs the page on a dictionary"
+            raise InputError(
+                f"{cause}: of an alignment, or of a pair that --from and --to name in a larger result"
+            )

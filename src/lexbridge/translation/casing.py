@@ -1,4 +1,4 @@
-"""Text in capitals or Title Case, put in the case that a model has learned to read."""
+"""Words in capitals or Title Case, put in the case that a model has learned to read."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from unicodedata import normalize
 import regex
 
 from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.translation.spans import is_stressed
 
 _WORD = regex.compile(r"\b\p{LC}[\p{LC}\p{M}]*+\b")  # not a code such as A380
 _CASELESS, _MARKS = regex.compile(r"[\p{Lo}--[ªº]]", regex.V1), regex.compile(r"\p{M}")
@@ -54,11 +55,11 @@ class Casing:
         forms = self._forms[::-1]
         return {_key(form): form for form in forms} | {form.upper(): form for form in forms}
 
-    def _usual(self, word: str) -> str | None:
+    def usual(self, word: str) -> str | None:
         return self._by_capitals.get(word.upper()) or self._by_capitals.get(_key(word))
 
     def _is_strange(self, word: str) -> bool:
-        return word not in self.familiar and self._usual(word) is not None
+        return word not in self.familiar and self.usual(word) is not None
 
     def read(self, sentence: str) -> tuple[str, bool]:
         """The sentence to translate, and whether it was taken out of capitals that its translation needs."""
@@ -68,14 +69,19 @@ class Casing:
         if all(map(str.isupper, words)):
             shouted = any(len(word) > 1 and self._is_strange(word) for word in words)
             return self._with_usual(sentence, words) if shouted else sentence, shouted
-        if any(word[0].islower() and len(word) > _SHORT for word in words):
+        stressed = [word for word in words if len(word) > 1 and word.isupper() and self._is_strange(word)]
+        if any(is_stressed(word, self.familiar) for word in stressed):
+            return self._with_usual(sentence, stressed), False
+        # "I met Bill Gates." is no title.
+        longest = 0 if sentence.endswith((".", ",")) else _SHORT
+        if any(word[0].islower() and len(word) > longest for word in words):
             return sentence, False
         titled = [word for word in words[1:] if word.istitle() and self._is_strange(word)]
         # One capital may be a name that is also a word, as in "Hello Rose".
         return self._with_usual(sentence, titled) if len(titled) > 1 else sentence, False
 
     def _with_usual(self, sentence: str, changed: Iterable[str]) -> str:
-        forms = {word: self._usual(word) or _lower(word) for word in changed}
+        forms = {word: self.usual(word) or _lower(word) for word in changed}
         start = _WORD.search(sentence).start()
         text: str = _WORD.sub(lambda word: forms.get(word[0], word[0]), sentence)
         return text[:start] + sentence[start] + text[start + 1 :]

@@ -115,6 +115,9 @@ class Lexicon:
             Entry(word, other, share, share, False) for other, share in self.words.get(_PLAIN(word), [])[:k]
         ]
 
+    def lookup_many(self, words: Sequence[str], k: int) -> list[list[Entry]]:
+        return [self.lookup(word, k) for word in words]
+
 
 def _numbered(sentences: Sequence[str]) -> tuple[Ragged, list[str]]:
     split = [WORD.findall(_PLAIN(sentence)) for sentence in sentences]

@@ -12,6 +12,7 @@ from lexbridge.text.tokenizer import Tokenizer
 from lexbridge.translation.casing import Casing, in_capitals
 from lexbridge.translation.ctranslate import CompiledSearch, sees_cuda
 from lexbridge.translation.engine import Translation
+from lexbridge.translation.lone_words import LoneWords, LookUp
 from lexbridge.translation.model import POSITIONS, Model, Way
 from lexbridge.translation.spans import Reading
 
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
 
 
 class NeuralEngine:
-    def __init__(self, model: Model, way: Way) -> None:
+    def __init__(self, model: Model, way: Way, look_up: LookUp | None = None) -> None:
+        """`look_up` is for a model whose dictionary is not its own lexicon."""
         self.model, self.way = model, way
+        self._lone_words = LoneWords(look_up or way.source.lexicon.lookup_many, way.target)
         self._searches: dict[tuple[str, str, int | None], CompiledSearch | TorchSearch] = {}
 
     @cached_property
@@ -42,7 +45,8 @@ class NeuralEngine:
 
     def search(self, sentences: Sequence[str], n: int, options: EngineOptions) -> list[list[Translation]]:
         read = [(text, False) if text[1:].islower() else self._casing.read(text) for text in sentences]
-        found, dotted = self._found([text for text, _ in read], n, options), self._has_dotted_capital
+        texts, dotted = [text for text, _ in read], self._has_dotted_capital
+        found = [listed[:n] for listed in self._lone_words.checked(texts, self._found(texts, n, options))]
         return [
             [Translation(in_capitals(text, dotted), score) for text, score in listed] if shouted else listed
             for listed, (_, shouted) in zip(found, read, strict=True)

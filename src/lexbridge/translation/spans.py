@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from lexbridge.text.placeholders import find_placeholders
+from lexbridge.text.placeholders import blanked, find_placeholders
 from lexbridge.translation.glossary import Glossary
 from lexbridge.translation.lexicon import WORD
 
@@ -20,8 +20,12 @@ _NUMBER_OR_CODE = re.compile(
     rf"(?<![{_CASED}])[{_CASED}]++\d[{_CASED}\d]*+(?:\.\d+)*|{NUMBER.pattern}[{_CASED}\d]*+(?!\ufe0f)"
 )
 _TWO_CAPITALS, _CAPITALS = regex.compile(r"\p{Lu}{2}"), r"\p{Lu}{2,}+"
-# Only beside a word in lower case, as a sentence that is all in capitals is translated.
-_ACRONYM = regex.compile(rf"(?<=\p{{Ll}}\b[ '’]){_CAPITALS}\b|\b{_CAPITALS}(?= \p{{Ll}})")
+_SMALL_LETTER = regex.compile(r"\p{Ll}")
+# Beside a word in lower case or apart from other capitals, as a sentence in capitals is translated.
+_ACRONYM = regex.compile(
+    rf"(?<=\p{{Ll}}\b[ '’]){_CAPITALS}\b|\b{_CAPITALS}(?= \p{{Ll}})"
+    rf"|(?<!\p{{Lu}}[ '’-])\b{_CAPITALS}\b(?![ '’-]\p{{Lu}}+\b)"
+)
 _UNIT = regex.compile(rf"{WORD.pattern}|\X")
 _SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}\u20e3\u2581\ufdd0-\ufdef\p{Cs}]")
 _BEYOND_LATIN = re.compile("[©®\u2030-\U0010ffff]")
@@ -107,8 +111,14 @@ class Reading(NamedTuple):
     forms: Collection[str] = ()  # if there are any, an acronym is likewise kept unless it is among these
 
 
+def is_stressed(capitals: str, forms: Container[str]) -> bool:
+    """Whether these are a known word, such as NOT. Two letters, as in US or IT, are more often an acronym."""
+    return len(capitals) > 2 and (capitals.lower() in forms or capitals.capitalize() in forms)
+
+
 def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
     alphabet = reading.alphabet
+    has_acronyms = reading.forms and _TWO_CAPITALS.search(line) and _SMALL_LETTER.search(blanked(line))
 
     def plain(text: str) -> bool:
         symbol = _BEYOND_LATIN.search(text) and _SYMBOL.search(text)
@@ -128,8 +138,8 @@ def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
         return [(*match.span(), Span.kept(match[0], hidden=not plain(match[0]))) for match in found]
 
     def acronyms(text: str) -> Found:
-        found = _ACRONYM.finditer(text) if reading.forms and _TWO_CAPITALS.search(text) else ()
-        found = (match for match in found if match[0] not in reading.forms)
+        found = _ACRONYM.finditer(text) if has_acronyms else ()
+        found = (m for m in found if m[0] not in reading.forms and not is_stressed(m[0], reading.forms))
         return [(m.start(), m.end(), Span.kept(m[0], hidden=not plain(m[0]))) for m in found]
 
     parts: Parts = [line]

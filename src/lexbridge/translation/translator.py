@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, overload
 
 from lexbridge import results
 from lexbridge.dictionary import Entry
+from lexbridge.dictionary.matching import listed_words
 from lexbridge.errors import InputError
 from lexbridge.files import Location, atomic_write, require_absent
-from lexbridge.options.alignment import DictionaryOptions, LookupOptions
+from lexbridge.options.alignment import DictionaryOptions, LookupOptions, RetrievalOptions
 from lexbridge.options.translation import BleuOptions, TranslateOptions
 from lexbridge.translation import storage
 from lexbridge.translation.ctranslate import converted
@@ -166,11 +167,13 @@ class Translator:
 
     def lookup_many(self, words: Iterable[str], k: int = 5, **options: Any) -> list[list[Entry]]:
         chosen = LookupOptions.resolve({"k": k, **options})
-        return [self.lookup(word, chosen.k, chosen.reverse) for word in words]
+        _refuse_retrieval(chosen)
+        return [self.lookup(word, chosen.k, chosen.reverse) for word in listed_words(words)]
 
     def dictionary(self, k: int = 1, reverse: bool = False, **options: Any) -> Iterator[Entry]:
         """Every word's translations. Also takes `mutual`, `min_confidence` and `max_words`."""
         chosen = DictionaryOptions.resolve({"k": k, **options})
+        _refuse_retrieval(chosen)
         words = (self.target if reverse else self.source).frequent_words[: chosen.max_words]
 
         def is_mutual(entry: Entry) -> bool:
@@ -235,3 +238,8 @@ class Translator:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.source_lang} to {self.target_lang})"
+
+
+def _refuse_retrieval(options: RetrievalOptions) -> None:
+    if options.retrieval != RetrievalOptions.retrieval:
+        raise InputError("--retrieval needs word vectors, and a trained translator has none; leave it out")

@@ -1,4 +1,6 @@
-"""Placeholders, and then glossaries, capitals and the server with the model that `translator` leaves."""
+"""Placeholders; then glossaries, odd sentences and the server, with the model that `translator` leaves."""
+
+from itertools import product
 
 from benchmarks.measuring import Row, child
 from benchmarks.translation import TEST
@@ -12,15 +14,19 @@ def kept(bench):
     whole = f"{intact} of {found['entries']} entries; {found['spans']} spans"
     yield Row("Placeholders kept, held-out PO entries", "translate", None, whole)
     model = bench.work / "fr-en.transformer.10"
-    for draw in range(6):
-        found = child("translation_children.glossary", model, *bench.captions("val", "fr", "en"), draw).facts
+    valid = bench.captions("val", "fr", "en")
+    for (followed, kind), draw in product(((1, "always"), (0, "mostly")), range(6)):
+        found = child("translation_children.glossary", model, *valid, draw, followed).facts
         for name in ("without", "with"):
             result = "{present:.1f}% of {uses} uses present; BLEU {bleu:.2f}".format(**found[name])
-            yield Row(f"{found['terms']} terms on val, draw {draw + 1}", f"{name} --glossary", None, result)
+            job = f"{found['terms']} terms that val {kind} follows, draw {draw + 1}"
+            yield Row(job, f"{name} --glossary", None, result)
     for case, bleu in child(
         "translation_children.cases", model, *bench.captions(TEST, "fr", "en")
     ).facts.items():
         yield Row(f"The test captions {case}", "translate", None, f"lower-cased BLEU {bleu:.1f}")
+    found = child("translation_children.lone_words", model, bench.dictionary("fr-en")).facts
+    yield Row("One word to a line", "translate", None, "{right:.1f}% of {words} right".format(**found))
 
 
 def server(bench):

@@ -35,6 +35,15 @@ def cases(folder, source, reference):
     }
 
 
+def lone_words(folder, dictionary):
+    """The words that both the model and the dictionary have, each as a line with a capital."""
+    translator, right = lb.load(folder), set(lb.Dictionary.load(dictionary))
+    words = sorted({word for word, _ in right}.intersection(translator.frequent_words))
+    outputs = translator.translate([word.capitalize() for word in words])
+    hits = [(word, output.lower()) in right for word, output in zip(words, outputs, strict=True)]
+    return {"words": len(words), "right": 100 * float(np.mean(hits))}
+
+
 def bare(folder, source):
     """CTranslate2 on an export, at the best of several batch sizes."""
     import ctranslate2
@@ -90,8 +99,11 @@ def placeholders(folder, prepared):
     return {"entries": len(pairs), "spans": sum(spans(text)[0].total() for text in sources), "lost": lost}
 
 
-def glossary(folder, source, reference, seed):
-    """200 terms drawn at random from the words that the references link, and what using them does."""
+def glossary(folder, source, reference, seed, followed):
+    """200 terms drawn at random from the words that the references link, and what using them does.
+
+    `followed` is the least share of a term's uses in which the references have its translation.
+    """
     from lexbridge.translation.lexicon import Lexicon
 
     def words(text):
@@ -101,6 +113,10 @@ def glossary(folder, source, reference, seed):
     there, back = Lexicon.both_ways(sources, references)
     linked = [(word, found[0][0]) for word, found in there.words.items() if found and found[0][1] >= 0.5]
     linked = [(a, b) for a, b in linked if len(a) > 3 and back.words[b][0][0] == a]
+    pairs = [(set(words(a)), set(words(b))) for a, b in zip(sources, references, strict=True)]
+    linked = [
+        (a, b) for a, b in linked if np.mean([b in t for s, t in pairs if a in s] or 0) >= float(followed)
+    ]
     terms = dict(linked[row] for row in np.random.default_rng(int(seed)).permutation(len(linked))[:200])
     written = Counter(word for text in references for word in re.findall(r"\w+", text)[1:])
     forms = {word.lower(): word for word, _ in reversed(written.most_common())}

@@ -9,9 +9,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 from server.fakes import Shouter, serving
 
-from lexbridge.server import bodies, protocol, service
+from lexbridge.server import batching, bodies, protocol, service
 from lexbridge.server.batching import BATCH_CHARACTERS, Batcher, Lane
 from lexbridge.server.pieces import LONGEST, cut, joined
+
+
+@pytest.fixture
+def one_batch(monkeypatch):
+    """So that one slow request makes the others wait."""
+    monkeypatch.setattr(batching, "BATCHES_AT_ONCE", 1)
+
+
+def test_a_second_batch_runs_beside_a_slow_one():
+    translator = Shouter()
+    with ThreadPoolExecutor(1) as pool, serving(translator) as site:
+        slow = pool.submit(site.translate, "wait")
+        assert translator.entered.wait(60)
+        assert site.translate("chat").body["translatedText"] == "CHAT" and not slow.done()
+        translator.release.set()
+        assert slow.result().body["translatedText"] == "WAIT"
 
 
 def test_a_large_body_is_refused_before_it_arrives(site):
@@ -72,7 +88,7 @@ def test_large_pages_let_a_small_one_through(monkeypatch):
 
 
 @pytest.mark.parametrize(("text", "kind"), [("secret boom", "ValueError"), ("secret panic", "RuntimeError")])
-def test_waiting_requests_share_a_batch_and_a_full_queue_refuses(caplog, text, kind):
+def test_waiting_requests_share_a_batch_and_a_full_queue_refuses(one_batch, caplog, text, kind):
     translator, texts = Shouter(), ["one", text, "two"]
     with ThreadPoolExecutor(4) as pool, serving(translator, max_queue=4) as site:
         first = pool.submit(site.translate, "wait")
@@ -95,7 +111,7 @@ def test_waiting_requests_share_a_batch_and_a_full_queue_refuses(caplog, text, k
 
 @pytest.mark.parametrize("join", [list, "\n".join, " ".join])
 @pytest.mark.parametrize("alternatives", [0, 1])
-def test_a_huge_request_lets_a_small_one_through(join, alternatives):
+def test_a_huge_request_lets_a_small_one_through(one_batch, join, alternatives):
     translator, lines = Shouter(), ["wait here.", *(f"ligne {number} du texte." for number in range(3000))]
     with ThreadPoolExecutor(2) as pool, serving(translator) as site:
         huge = pool.submit(site.translate, join(lines), alternatives=alternatives)
@@ -109,7 +125,7 @@ def test_a_huge_request_lets_a_small_one_through(join, alternatives):
     assert max(sum(map(len, batch)) for batch in translator.batches) <= BATCH_CHARACTERS + LONGEST
 
 
-def test_work_stops_when_its_client_leaves():
+def test_work_stops_when_its_client_leaves(one_batch):
     translator = Shouter()
     with serving(translator) as site:
         with site.connect() as connection:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import ctranslate2
 import pytest
@@ -109,6 +110,13 @@ def test_capitals_are_read_as_the_usual_words(translator):
         "THE RED {Animal} SEES THE CAT.",
         "The red dog sees the cat.",
     ]
+
+
+@pytest.mark.parametrize("engine", ["float32", "torch"])
+def test_threads_can_share_a_translator(translator, engine):
+    alone = translator.translate(SOURCES, engine=engine)
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(lambda text: translator.translate(text, engine=engine), SOURCES)) == alone
 
 
 def test_a_lone_word_is_not_made_a_sentence(translator):

@@ -1,4 +1,4 @@
-"""One thread runs the models, on batches drawn fairly from the requests that wait."""
+"""Two threads run the models, on batches drawn fairly from the requests that wait."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 BATCH_CHARACTERS = 8000  # enough for the engine's bulk rate, and so the longest wait behind a large request
 _COST_OF_A_TEXT = 20  # in characters, or a list of empty texts would be free
+BATCHES_AT_ONCE = 2  # with one batch, cores idle at its end and while its answers go out
 
 
 class Lane(NamedTuple):
@@ -50,12 +51,12 @@ def _guarded(function: Callable[..., T], *arguments: Any) -> T:
 
 class Batcher:
     def __init__(self) -> None:
-        self.worker = ThreadPoolExecutor(1, "lexbridge-models")
+        self.worker = ThreadPoolExecutor(BATCHES_AT_ONCE, "lexbridge-models")
         self._jobs: deque[_Job] = deque()
-        self._running: asyncio.Task[None] | None = None
+        self._running: set[asyncio.Task[Any] | None] = set()
 
     async def call(self, function: Callable[..., T], *arguments: Any) -> T:
-        """Run on the models' thread, between two batches."""
+        """Run on one of the models' threads, between two batches."""
         return await asyncio.get_running_loop().run_in_executor(self.worker, _guarded, function, *arguments)
 
     async def translate(self, lane: Lane, texts: list[str]) -> list[list[str]]:
@@ -64,8 +65,8 @@ class Batcher:
             return []
         job = _Job(lane, deque(texts), asyncio.get_running_loop().create_future())
         self._jobs.append(job)
-        if self._running is None:
-            self._running = asyncio.create_task(self._work())
+        if len(self._running) < BATCHES_AT_ONCE:
+            self._running.add(asyncio.create_task(self._work()))
         return await job.future
 
     async def _work(self) -> None:
@@ -75,7 +76,7 @@ class Batcher:
                 await self._run(batch)
                 self._jobs.extend(job for job in batch if not job.future.done())
         finally:
-            self._running = None
+            self._running.discard(asyncio.current_task())
 
     def _draw(self) -> dict[_Job, list[str]]:
         """Take a text from each job in turn, in the lane of the job that has waited longest."""

@@ -18,6 +18,8 @@ TEXT = [
         ("„ABBRECHEN“", "„Abbrechen“", True),
         ("Ein Hund Sieht die NATO Grün", "Ein Hund sieht die NATO grün", False),
         ("Da IST ein HUND, XY", "Da ist ein Hund, XY", False),
+        ("Ein Hund Sieht die Rose Grün.", "Ein Hund sieht die rose grün.", False),
+        ("Da ist Rose Grün...", "Da ist rose grün...", False),
         ("WO ISST ΑΛΛΑΓΗ ADI GRUN", "Wo ißt αλλαγή adı grün", True),
     ],
 )

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from lexbridge.dictionary import Dictionary
 from lexbridge.options.translation import EngineOptions
+from lexbridge.translation.casing import Casing
 from lexbridge.translation.engine import Translation
 from lexbridge.translation.glossary import Glossary
 from lexbridge.translation.spans import Alphabet, Reading, Span, protected
@@ -132,7 +133,7 @@ def test_a_code_is_kept_unless_the_model_knows_it_as_a_word():
 
 def test_an_acronym_is_kept_unless_the_model_knows_it():
     engine = Fake(lambda text: text.replace("SMTP", "SMP").replace("ONU", "UN"))
-    engine.reading = READING._replace(forms={"ONU"})
+    engine.reading = READING._replace(is_acronym=Casing(["ONU"]).is_acronym)
     found = translate_texts(engine, ["Le SMTP de l'ONU.", "SMTP ICI"], 1, None, EngineOptions())
     assert [best[0].text for best in found] == ["Le SMTP de l'UN.", "SMP ICI"]
 
@@ -143,12 +144,13 @@ def test_an_acronym_is_kept_unless_the_model_knows_it():
         ("Use mail (SMTP), FTP, or the US way.", ["SMTP", "FTP", "US"]),
         ("SMTP Server Settings", ["SMTP"]),
         ("Do NOT go.", []),
+        ("NO! Oh, ARRETE, please. OUCH! I use SMTP.", ["SMTP"]),
         ("GO {there} NOW", ["{there}"]),
         ("TOUCH IT, I SAID. Go on.", []),
     ],
 )
 def test_acronyms_are_told_from_stressed_words(text, kept):
-    parts = protected(text, READING._replace(forms={"not", "us"}), None)
+    parts = protected(text, READING._replace(is_acronym=Casing(["not", "us", "arrête"]).is_acronym), None)
     assert [part.source for part in parts if isinstance(part, Span)] == kept
 
 

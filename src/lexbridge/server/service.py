@@ -28,8 +28,10 @@ class Service:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue, self._batcher = catalogue, Batcher()
         self._bulk = ThreadPoolExecutor(1, "lexbridge-bulk")
-        for translator in catalogue.translators.values():  # an engine loads on its first call
-            self._batcher.worker.submit(translator.translate, [*translator.frequent_words[:5], "a"]).result()
+        for translator in catalogue.translators.values():  # engines and libraries load on first use
+            self._batcher.worker.submit(
+                translator.translate, [*translator.frequent_words[:5], "So. So so."]
+            ).result()
 
     async def translate(self, question: TranslateQuestion) -> dict[str, Any]:
         """Translate a text or a list of texts"""

@@ -37,7 +37,7 @@ _TEMPLATE = r"\{\{\{[^{}\n]*+\}\}\}|\$?\{\{[^{}\n]*+\}\}|\$\{[^{}\n]++\}|\{ [$-]
 _VARIABLE = rf"(?<!{_NAME})\$(?:[a-zA-Z_]{_NAME}*+(?:\$(?!{_NAME}))?|\([a-zA-Z_]\w*+\))"
 # Laravel's :name, but not the colon of <b>Note</b>:text.
 _COLON_NAME = rf"""(?<![^\s(\[“«]):[a-zA-Z_]{_NAME}++|(?<=[>"']):[a-zA-Z_]{_NAME}++(?=[<"'])"""
-_ESCAPE, _COMMAND = r"\\n|\\[rt](?![a-z])", r"\\[a-zA-Z]++"
+_ESCAPE, _COMMAND = r"\\n|\\r(?![a-z])|\\t(?![a-z]{1,20}\{)", r"\\[a-zA-Z]++"
 _CALL = r"(?<![a-zA-Z0-9_.])[a-zA-Z_][a-zA-Z0-9_.]*+\(\)"
 _OPTION = r"(?<![^\s(\['\"“«])--[a-z][a-z0-9]++(?:-[a-z0-9]++)*+(?![\w-])"
 _FIELD = rf"[%#]?\{{\$?\w[\w.\[\]-]*+(?:, ?[\w#.-]++){{0,2}}{_SPECIFICATION}\}}"

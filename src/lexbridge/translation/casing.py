@@ -10,11 +10,11 @@ from unicodedata import normalize
 import regex
 
 from lexbridge.text.tokenizer import Tokenizer
-from lexbridge.translation.spans import is_stressed
 
 _WORD = regex.compile(r"\b\p{LC}[\p{LC}\p{M}]*+\b")  # not a code such as A380
 _CASELESS, _MARKS = regex.compile(r"[\p{Lo}--[ªº]]", regex.V1), regex.compile(r"\p{M}")
 _GREEK_ACCENT = regex.compile(r"(?<=\p{Greek}\p{M}?)\u0301")
+_PROSE_END = regex.compile(r"(?<!\.)[.,]$")
 _lower = Tokenizer(lowercase=True).plain
 _MOST_FORMS, _FAMILIAR_SHARE, _FAMILIAR_ACRONYM = 30_000, 0.05, 5
 _SHORT = 3  # a title may leave a word of so many letters in lower case
@@ -48,18 +48,23 @@ def _key(word: str) -> str:
 
 class Casing:
     def __init__(self, forms: Sequence[str]) -> None:
-        self._forms, self.familiar = forms, frozenset(forms)
+        self._forms, self._familiar = forms, frozenset(forms)
 
     @cached_property
     def _by_capitals(self) -> dict[str, str]:
         forms = self._forms[::-1]
         return {_key(form): form for form in forms} | {form.upper(): form for form in forms}
 
-    def usual(self, word: str) -> str | None:
+    def _usual(self, word: str) -> str | None:
         return self._by_capitals.get(word.upper()) or self._by_capitals.get(_key(word))
 
     def _is_strange(self, word: str) -> bool:
-        return word not in self.familiar and self.usual(word) is not None
+        return word not in self._familiar and self._usual(word) is not None
+
+    def is_acronym(self, capitals: str) -> bool:
+        """One that the model lacks. NOT is a stressed word, but two letters, as in US, seldom are."""
+        unknown = len(capitals) == 2 or self._usual(capitals) is None
+        return bool(self._forms) and capitals not in self._familiar and unknown
 
     def read(self, sentence: str) -> tuple[str, bool]:
         """The sentence to translate, and whether it was taken out of capitals that its translation needs."""
@@ -70,18 +75,17 @@ class Casing:
             shouted = any(len(word) > 1 and self._is_strange(word) for word in words)
             return self._with_usual(sentence, words) if shouted else sentence, shouted
         stressed = [word for word in words if len(word) > 1 and word.isupper() and self._is_strange(word)]
-        if any(is_stressed(word, self.familiar) for word in stressed):
+        if not all(map(self.is_acronym, stressed)):
             return self._with_usual(sentence, stressed), False
-        # "I met Bill Gates." is no title.
-        longest = 0 if sentence.endswith((".", ",")) else _SHORT
-        if any(word[0].islower() and len(word) > longest for word in words):
+        if any(word[0].islower() and len(word) > _SHORT for word in words):
             return sentence, False
         titled = [word for word in words[1:] if word.istitle() and self._is_strange(word)]
-        # One capital may be a name that is also a word, as in "Hello Rose".
-        return self._with_usual(sentence, titled) if len(titled) > 1 else sentence, False
+        # A capital may be a name that is also a word, as in "Hello Rose" or "I met Bill Gates."
+        is_prose = _PROSE_END.search(sentence) and any(word[0].islower() for word in words)
+        return self._with_usual(sentence, titled) if len(titled) > (2 if is_prose else 1) else sentence, False
 
     def _with_usual(self, sentence: str, changed: Iterable[str]) -> str:
-        forms = {word: self.usual(word) or _lower(word) for word in changed}
+        forms = {word: self._usual(word) or _lower(word) for word in changed}
         start = _WORD.search(sentence).start()
         text: str = _WORD.sub(lambda word: forms.get(word[0], word[0]), sentence)
         return text[:start] + sentence[start] + text[start + 1 :]

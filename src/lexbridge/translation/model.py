@@ -44,6 +44,11 @@ class Side:
     forms: Sequence[str] = ()  # its words in their usual case
 
     @property
+    def has_dotted_capital(self) -> bool:
+        """As Turkish has: İ for i."""
+        return sum("ı" in form for form in self.forms[:200]) > 2
+
+    @property
     def reading(self) -> Reading:
         return Reading(self.language, Alphabet(self.characters), self.longest, self.lexicon.words)
 

@@ -24,12 +24,12 @@ class NeuralEngine:
     def __init__(self, model: Model, way: Way, look_up: LookUp | None = None) -> None:
         """`look_up` is for a model whose dictionary is not its own lexicon."""
         self.model, self.way = model, way
-        self._lone_words = LoneWords(look_up or way.source.lexicon.lookup_many, way.target)
+        self._lone_words = LoneWords(look_up or way.source.lexicon.lookup_many, way.target, model.lowercase)
         self._searches: dict[tuple[str, str, int | None], CompiledSearch | TorchSearch] = {}
 
     @cached_property
     def reading(self) -> Reading:
-        return self.way.source.reading._replace(forms=self._casing.familiar)
+        return self.way.source.reading._replace(is_acronym=self._casing.is_acronym)
 
     @cached_property
     def _casing(self) -> Casing:
@@ -45,16 +45,17 @@ class NeuralEngine:
 
     def search(self, sentences: Sequence[str], n: int, options: EngineOptions) -> list[list[Translation]]:
         read = [(text, False) if text[1:].islower() else self._casing.read(text) for text in sentences]
-        texts, dotted = [text for text, _ in read], self._has_dotted_capital
+        texts = [text for text, _ in read]
         found = [listed[:n] for listed in self._lone_words.checked(texts, self._found(texts, n, options))]
         return [
-            [Translation(in_capitals(text, dotted), score) for text, score in listed] if shouted else listed
+            [
+                Translation(in_capitals(text, self.way.target.has_dotted_capital), score)
+                for text, score in listed
+            ]
+            if shouted
+            else listed
             for listed, (_, shouted) in zip(found, read, strict=True)
         ]
-
-    @cached_property
-    def _has_dotted_capital(self) -> bool:
-        return sum("ı" in form for form in self.way.target.forms[:200]) > 2
 
     def _found(self, sentences: Sequence[str], n: int, options: EngineOptions) -> list[list[Translation]]:
         sources, search = self.encode(sentences), self._search(options)

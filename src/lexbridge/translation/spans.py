@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
@@ -25,6 +25,7 @@ _SMALL_LETTER = regex.compile(r"\p{Ll}")
 _ACRONYM = regex.compile(
     rf"(?<=\p{{Ll}}\b[ '’]){_CAPITALS}\b|\b{_CAPITALS}(?= \p{{Ll}})"
     rf"|(?<!\p{{Lu}}[ '’-])\b{_CAPITALS}\b(?![ '’-]\p{{Lu}}+\b)"
+    rf"(?!(?<=(?:^|[.!?…])\W{{0,4}}\p{{Lu}}+)\s?[.!?…])"
 )
 _UNIT = regex.compile(rf"{WORD.pattern}|\X")
 _SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}\u20e3\u2581\ufdd0-\ufdef\p{Cs}]")
@@ -108,17 +109,12 @@ class Reading(NamedTuple):
     alphabet: Alphabet | None  # None for one that passes anything through
     longest: int  # characters in a sentence
     words: Container[str] = ()  # in lower case; a code such as A380 is kept as it is unless it is among them
-    forms: Collection[str] = ()  # if there are any, an acronym is likewise kept unless it is among these
-
-
-def is_stressed(capitals: str, forms: Container[str]) -> bool:
-    """Whether these are a known word, such as NOT. Two letters, as in US or IT, are more often an acronym."""
-    return len(capitals) > 2 and (capitals.lower() in forms or capitals.capitalize() in forms)
+    is_acronym: Callable[[str], bool] | None = None  # whether to keep a word in capitals as it is
 
 
 def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
     alphabet = reading.alphabet
-    has_acronyms = reading.forms and _TWO_CAPITALS.search(line) and _SMALL_LETTER.search(blanked(line))
+    has_acronyms = reading.is_acronym and _TWO_CAPITALS.search(line) and _SMALL_LETTER.search(blanked(line))
 
     def plain(text: str) -> bool:
         symbol = _BEYOND_LATIN.search(text) and _SYMBOL.search(text)
@@ -139,7 +135,7 @@ def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
 
     def acronyms(text: str) -> Found:
         found = _ACRONYM.finditer(text) if has_acronyms else ()
-        found = (m for m in found if m[0] not in reading.forms and not is_stressed(m[0], reading.forms))
+        found = (match for match in found if reading.is_acronym and reading.is_acronym(match[0]))
         return [(m.start(), m.end(), Span.kept(m[0], hidden=not plain(m[0]))) for m in found]
 
     parts: Parts = [line]

@@ -32,7 +32,7 @@ def marked(text):
         "⟦%<PRIu64>⟧ files ⟦%02<PRIx8>⟧ ⟦%'d⟧ ⟦%I64d⟧ ⟨%1$*2$d⟩ one⟦\\n⟧two",
         "The ⟨:attribute⟩ (⟨:Name⟩) has ⟦<b>⟧⟨:max⟩⟦</b>⟧:see.",
         "docs⟨\\readme⟩ ⟨\\textbf⟩⟨{this}⟩ a⟦\\t⟧b⟦\\r⟧⟦\\n⟧c",
-        "⟦%s⟧已完成100% 在⟨$HOME⟩目录 写给 ⟨a@example.org⟩获取",
+        "⟨%prénom%⟩ ⟨%user.name%⟩ ⟦%s⟧已完成100% 在⟨$HOME⟩目录 写给 ⟨a@example.org⟩获取",
         "Use ⟨--max-words⟩ (⟨--help⟩) or ⟨os.getcwd()⟩--not this -- or file(s).",
         '⟦<a href="%(url)s" title="a > b">⟧it⟦</a>⟧⟦<br/>⟧ ⟨&amp;⟩ ⟨&#233;⟩ ⟦<0>⟧x⟦</0>⟧',
         "⟦<g1>⟧⟨https://example.org/a⟩⟦</g1>⟧⟦<x2/>⟧",

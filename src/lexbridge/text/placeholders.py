@@ -29,7 +29,8 @@ _INTTYPE = rf"%{_CONVERSION}<PRI\w{{1,12}}>"
 _NAMED_PRINTF = rf"%%|%(?:\([^()%\n]{{1,80}}\)|<(?!PRI)\w{{1,80}}>|[0-9]{{1,3}}\$){_CONVERSION}[a-zA-Z@]"
 _OTHER_PERCENT = r"(?<![0-9])%(?:L?[0-9]{1,2}(?![0-9])|[-_0^:]?[a-zA-Z])"  # Qt's and strftime's
 # Symfony's %name%, Boost's %1% and Apple's %#@name@, but not the start of %ld%% or %dx%d.
-_ENCLOSED = r"%(?:[a-zA-Z_][a-zA-Z0-9_.]{1,60}+|[0-9]{1,2})%(?![a-zA-Z0-9%(@]|[-+#.][0-9*])|%(?:\d\$)?#@\w++@"
+_PERCENT_NAME = rf"[a-zA-Z_](?:{_NAME}|\.){{1,60}}+"
+_ENCLOSED = rf"%(?:{_PERCENT_NAME}|[0-9]{{1,2}})%(?![a-zA-Z0-9%(@]|[-+#.][0-9*])|%(?:\d\$)?#@\w++@"
 
 _SPECIFICATION = r"(?:![rsa])?(?::(?:[^{}\n]|\{\w{0,40}\}){0,60})?"
 _STATEMENT = r"\{%[^{}\n]*%\}|\{\{(?:[#/^][^{}\n]*+|else)\}\}|<%(?:(?!<%|%>).)*+%>"

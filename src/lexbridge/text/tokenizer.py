@@ -49,3 +49,6 @@ class Tokenizer:
     @staticmethod
     def join(pieces: Iterable[Piece]) -> str:
         return "".join(space + text for space, text in pieces)
+
+
+lowered = Tokenizer(lowercase=True).plain

@@ -9,13 +9,12 @@ from unicodedata import normalize
 
 import regex
 
-from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.text.tokenizer import lowered
 
 _WORD = regex.compile(r"\b\p{LC}[\p{LC}\p{M}]*+\b")  # not a code such as A380
 _CASELESS, _MARKS = regex.compile(r"[\p{Lo}--[ªº]]", regex.V1), regex.compile(r"\p{M}")
 _GREEK_ACCENT = regex.compile(r"(?<=\p{Greek}\p{M}?)\u0301")
 _PROSE_END = regex.compile(r"(?<!\.)[.,]$")
-_lower = Tokenizer(lowercase=True).plain
 _MOST_FORMS, _FAMILIAR_SHARE, _FAMILIAR_ACRONYM = 30_000, 0.05, 5
 _SHORT = 3  # a title may leave a word of so many letters in lower case
 
@@ -27,16 +26,16 @@ def usual_forms(sentences: Sequence[str]) -> list[str]:
     for chunk, count in Counter(chunk for sentence in sentences for chunk in sentence.split()[1:]).items():
         for word in _WORD.findall(chunk):
             inner[word] += count
-            totals[_lower(word)] += count
+            totals[lowered(word)] += count
     forms = [
         word
         for word, count in inner.most_common()
-        if count >= _FAMILIAR_SHARE * totals[_lower(word)]
+        if count >= _FAMILIAR_SHARE * totals[lowered(word)]
         or (word[1:].isupper() and count >= _FAMILIAR_ACRONYM)
     ]
     # A button's label may only ever begin a sentence.
     firsts = Counter(first[0] for sentence in sentences if (first := _WORD.search(sentence)))
-    forms += [_lower(w) if w.istitle() else w for w, _ in firsts.most_common() if _lower(w) not in totals]
+    forms += [lowered(w) if w.istitle() else w for w, _ in firsts.most_common() if lowered(w) not in totals]
     return forms[:_MOST_FORMS]
 
 
@@ -85,7 +84,7 @@ class Casing:
         return self._with_usual(sentence, titled) if len(titled) > (2 if is_prose else 1) else sentence, False
 
     def _with_usual(self, sentence: str, changed: Iterable[str]) -> str:
-        forms = {word: self._usual(word) or _lower(word) for word in changed}
+        forms = {word: self._usual(word) or lowered(word) for word in changed}
         start = _WORD.search(sentence).start()
         text: str = _WORD.sub(lambda word: forms.get(word[0], word[0]), sentence)
         return text[:start] + sentence[start] + text[start + 1 :]

@@ -17,11 +17,10 @@ from lexbridge.dictionary import Entry
 from lexbridge.text.encoded import Ids
 from lexbridge.text.ragged import Numbers, Ragged
 from lexbridge.text.segmentation import UNSPACED
-from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.text.tokenizer import lowered
 
 WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\W{UNSPACED}]+")
 _CHARACTER = regex.compile(f"[{UNSPACED}]")
-_PLAIN = Tokenizer(lowercase=True).plain
 _ROUNDS, _TENSION, _UNLINKED = 4, 2.0, 1e-4
 _MOST_WORDS, _MOST_TRANSLATIONS, _LEAST_SHARE = 20_000, 8, 0.02
 
@@ -112,7 +111,7 @@ class Lexicon:
 
     def lookup(self, word: str, k: int) -> list[Entry]:
         return [
-            Entry(word, other, share, share, False) for other, share in self.words.get(_PLAIN(word), [])[:k]
+            Entry(word, other, share, share, False) for other, share in self.words.get(lowered(word), [])[:k]
         ]
 
     def lookup_many(self, words: Sequence[str], k: int) -> list[list[Entry]]:
@@ -120,7 +119,7 @@ class Lexicon:
 
 
 def _numbered(sentences: Sequence[str]) -> tuple[Ragged, list[str]]:
-    split = [WORD.findall(_PLAIN(sentence)) for sentence in sentences]
+    split = [WORD.findall(lowered(sentence)) for sentence in sentences]
     words = [word for word, _ in Counter(word for sentence in split for word in sentence).most_common()]
     rows = {word: row for row, word in enumerate(words)}
     return Ragged.of([[rows[word] for word in sentence] for sentence in split]), words

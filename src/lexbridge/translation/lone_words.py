@@ -10,7 +10,7 @@ import regex
 
 from lexbridge.dictionary import Entry
 from lexbridge.text.segmentation import UNSPACED
-from lexbridge.text.tokenizer import Tokenizer
+from lexbridge.text.tokenizer import lowered
 from lexbridge.translation.engine import Translation
 from lexbridge.translation.lexicon import WORD
 from lexbridge.translation.model import Side
@@ -18,9 +18,8 @@ from lexbridge.translation.slots import capitalised
 
 LookUp = Callable[[list[str], int], list[list[Entry]]]
 _LONE = regex.compile(rf"([[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{2,}})\s?([.!?:…]*)", regex.V1)
-_CANDIDATES, _SURE, _TIED = 8, 0.2, 0.8
+_CANDIDATES, _SURE, _TIED, _ONCE_A_USE = 8, 0.2, 0.8, 1.1
 _LEARNED = -0.3  # from this score on, a phrase may be one that the network has seen
-_lower = Tokenizer(lowercase=True).plain
 
 
 class LoneWords:
@@ -29,7 +28,7 @@ class LoneWords:
 
     @cached_property
     def _forms(self) -> dict[str, str]:
-        return {_lower(form): form for form in reversed(self._target.forms)}
+        return {lowered(form): form for form in reversed(self._target.forms)}
 
     def checked(self, sentences: Sequence[str], found: list[list[Translation]]) -> list[list[Translation]]:
         """The network's translations, behind the dictionary's where the two disagree on a lone word."""
@@ -56,14 +55,14 @@ class LoneWords:
 
 def _is_clear(entries: list[Entry]) -> bool:
     """Two that tie, or are linked more than once a use, may be the parts of "pomme de terre"."""
-    first, second, *_ = [*(entry.confidence for entry in entries), 0, 0]
     if entries and entries[0].given:
         return True
-    return first >= _SURE and second < _TIED * first and first + second <= 1.1
+    first, second, *_ = [*(entry.confidence for entry in entries), 0, 0]
+    return first >= _SURE and second < _TIED * first and first + second <= _ONCE_A_USE
 
 
 def _agree(output: Translation, entries: list[Entry]) -> bool:
-    words = WORD.findall(_lower(output.text))
-    known = {part for entry in entries for part in WORD.findall(_lower(entry.translation))}
+    words = WORD.findall(lowered(output.text))
+    known = {part for entry in entries for part in WORD.findall(lowered(entry.translation))}
     shared = len(known.intersection(words))
     return shared > 0 and (shared == len(words) or output.score > _LEARNED)

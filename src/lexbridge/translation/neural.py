@@ -45,15 +45,10 @@ class NeuralEngine:
 
     def search(self, sentences: Sequence[str], n: int, options: EngineOptions) -> list[list[Translation]]:
         read = [(text, False) if text[1:].islower() else self._casing.read(text) for text in sentences]
-        texts = [text for text, _ in read]
+        texts, dotted = [text for text, _ in read], self.way.target.has_dotted_capital
         found = [listed[:n] for listed in self._lone_words.checked(texts, self._found(texts, n, options))]
         return [
-            [
-                Translation(in_capitals(text, self.way.target.has_dotted_capital), score)
-                for text, score in listed
-            ]
-            if shouted
-            else listed
+            [Translation(in_capitals(text, dotted), score) for text, score in listed] if shouted else listed
             for listed, (_, shouted) in zip(found, read, strict=True)
         ]
 

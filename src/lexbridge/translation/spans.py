@@ -114,7 +114,8 @@ class Reading(NamedTuple):
 
 def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
     alphabet = reading.alphabet
-    has_acronyms = reading.is_acronym and _TWO_CAPITALS.search(line) and _SMALL_LETTER.search(blanked(line))
+    mixed = _TWO_CAPITALS.search(line) and _SMALL_LETTER.search(blanked(line))
+    is_acronym = reading.is_acronym if mixed else None
 
     def plain(text: str) -> bool:
         symbol = _BEYOND_LATIN.search(text) and _SYMBOL.search(text)
@@ -134,8 +135,7 @@ def protected(line: str, reading: Reading, glossary: Glossary | None) -> Parts:
         return [(*match.span(), Span.kept(match[0], hidden=not plain(match[0]))) for match in found]
 
     def acronyms(text: str) -> Found:
-        found = _ACRONYM.finditer(text) if has_acronyms else ()
-        found = (match for match in found if reading.is_acronym and reading.is_acronym(match[0]))
+        found = [match for match in _ACRONYM.finditer(text) if is_acronym(match[0])] if is_acronym else []
         return [(m.start(), m.end(), Span.kept(m[0], hidden=not plain(m[0]))) for m in found]
 
     parts: Parts = [line]
